@@ -1,0 +1,129 @@
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::{Job, Request, Response, explore, level, sight, walk};
+use crate::InputError;
+use crate::error::refuse;
+use crate::explore::Roadmap;
+use crate::mesh::{Spot, Surfaces};
+use crate::scene::{Camera, Level, Place, Settings};
+use crate::sight::Coverage;
+use crate::walk::{Graph, Landmarks};
+
+/// Answers requests about one level. What depends on the level alone is built when first needed,
+/// and kept. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Engine {
+    kept: Arc<Kept>,
+    pub(super) threads: usize,
+}
+
+#[derive(Debug)]
+struct Kept {
+    surfaces: Surfaces,
+    pace: f64,
+    graph: OnceLock<Result<Graph, InputError>>,
+    landmarks: OnceLock<Landmarks>,
+    roadmap: OnceLock<Result<Arc<Roadmap>, InputError>>,
+    /// What the cameras that stayed put in the last request see.
+    steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
+}
+
+impl Engine {
+    pub fn new(level: &Level, settings: &Settings) -> Result<Self, InputError> {
+        settings.validate()?;
+        let kept = Kept {
+            surfaces: Surfaces::with_radius(level, settings.radius)?,
+            pace: settings.pace(),
+            graph: OnceLock::new(),
+            landmarks: OnceLock::new(),
+            roadmap: OnceLock::new(),
+            steady: Mutex::default(),
+        };
+        Ok(Self { kept: Arc::new(kept), threads: 1 })
+    }
+
+    /// Shares lists of views, routes and teams between threads. The answers stay the same.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    pub fn surfaces(&self) -> &Surfaces {
+        &self.kept.surfaces
+    }
+
+    /// Builds now all that a request needs of the level alone. Only for timing the two apart.
+    pub fn prepare(&self, request: &Request) -> Result<(), InputError> {
+        match request {
+            Request::Path(_) => self.landmarks().map(drop),
+            Request::Flood(_) => self.graph().map(drop),
+            Request::Tour(_) | Request::Roadmap => self.roadmap().map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// All bad input is refused here, so the job itself cannot fail.
+    pub fn start(&self, request: &Request) -> Result<Job, InputError> {
+        let done = |response| Ok(Job::done(response));
+        match request {
+            Request::Info => done(Response::Info(level::info(self.surfaces()))),
+            Request::Plan => done(Response::Plan(level::plan(self.surfaces()))),
+            Request::Roadmap => done(Response::Roadmap(level::roadmap(self.roadmap()?))),
+            Request::Snap(request) => done(Response::Snap(level::snap(self.surfaces(), request))),
+            Request::View(request) => sight::view(self, request),
+            Request::Coverage(request) => done(Response::Coverage(sight::coverage(self, request)?)),
+            Request::Path(request) => walk::path(self, request),
+            Request::Cameras(request) => done(Response::Cameras(explore::cameras(self.surfaces(), request)?)),
+            Request::Tour(request) => explore::tour(self, request),
+            Request::Flood(request) => walk::flood(self, request),
+        }
+    }
+
+    pub fn run(&self, request: &Request) -> Result<Response, InputError> {
+        Ok(self.start(request)?.finish())
+    }
+
+    /// In the level's units a second.
+    pub(super) fn pace(&self) -> f64 {
+        self.kept.pace
+    }
+
+    pub(super) fn graph(&self) -> Result<&Graph, InputError> {
+        let Kept { surfaces, pace, graph, .. } = &*self.kept;
+        graph
+            .get_or_init(|| Graph::new(&surfaces.walk, &surfaces.links, *pace, &[]))
+            .as_ref()
+            .map_err(Clone::clone)
+    }
+
+    pub(super) fn landmarks(&self) -> Result<(&Graph, &Landmarks), InputError> {
+        let graph = self.graph()?;
+        Ok((graph, self.kept.landmarks.get_or_init(|| Landmarks::new(graph))))
+    }
+
+    pub(super) fn roadmap(&self) -> Result<&Arc<Roadmap>, InputError> {
+        let Kept { surfaces, pace, roadmap, .. } = &*self.kept;
+        roadmap.get_or_init(|| Roadmap::new(surfaces, *pace).map(Arc::new)).as_ref().map_err(Clone::clone)
+    }
+
+    /// The coverage of these cameras, built only if they differ from the last ones.
+    pub(super) fn steady_coverage(&self, cameras: &[Camera], build: impl FnOnce() -> Coverage) -> Coverage {
+        let mut steady = self.kept.steady.lock().expect("no request panics");
+        steady.take_if(|(known, _)| known != cameras);
+        steady.get_or_insert_with(|| (cameras.to_vec(), build())).1.clone()
+    }
+
+    /// The spot where a walker stands, or a refusal that calls the place by this name.
+    pub(super) fn standing(&self, place: Place, name: impl std::fmt::Display) -> Result<Spot, InputError> {
+        let Surfaces { walk, sight, .. } = self.surfaces();
+        match walk.locate(place) {
+            Some(spot) => Ok(spot),
+            None if sight.locate(place).is_some() => {
+                refuse!(
+                    "{name}, {}, is where no walker can stand: too near a wall, or on water or cover",
+                    place.at
+                )
+            }
+            None => refuse!("{name}, {}, is off the floor", place.at),
+        }
+    }
+}

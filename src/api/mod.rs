@@ -1,0 +1,68 @@
+//! One [`Request`] and one [`Response`] for the page and the command line alike.
+//!
+//! Points and lengths are in the level's own units throughout.
+//!
+//! ```
+//! use levelscope::api::{Engine, Request, Response};
+//!
+//! let scene = levelscope::import::open("hall.wkt", b"POLYGON((0 0,8 0,8 2,0 2,0 0))")?.scene;
+//! let engine = Engine::new(&scene.level, &scene.settings)?;
+//! let Response::Info(info) = engine.run(&Request::Info)? else { unreachable!() };
+//! assert_eq!(info.area, 16.0);
+//! # Ok::<(), levelscope::InputError>(())
+//! ```
+
+mod engine;
+mod explore;
+mod job;
+mod level;
+mod rows;
+mod sight;
+mod walk;
+
+use serde::{Deserialize, Serialize};
+
+pub use engine::Engine;
+pub use explore::{
+    CameraMethod, CamerasRequest, CamerasResponse, FiskSteps, Playback, TourRequest, TourResponse,
+};
+pub use job::{Job, Status};
+pub use level::{InfoResponse, PlanResponse, RoadmapResponse, SnapRequest, SnapResponse};
+pub use rows::Rows;
+pub use sight::{CoverageRequest, CoverageResponse, ViewRequest, ViewResponse};
+pub use walk::{FloodGrid, FloodPicture, FloodRequest, FloodResponse, Meeting, PathRequest, PathResponse};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Request {
+    Info,
+    /// The level's floor and walls, for drawing.
+    Plan,
+    /// The bitangents of the shortest-path roadmap, for drawing.
+    Roadmap,
+    Snap(SnapRequest),
+    View(ViewRequest),
+    Coverage(CoverageRequest),
+    Path(PathRequest),
+    Cameras(CamerasRequest),
+    Tour(TourRequest),
+    Flood(FloodRequest),
+}
+
+/// Has the variant of its request.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Response {
+    Info(InfoResponse),
+    Plan(PlanResponse),
+    Roadmap(RoadmapResponse),
+    Snap(SnapResponse),
+    View(ViewResponse),
+    Coverage(CoverageResponse),
+    Path(PathResponse),
+    Cameras(CamerasResponse),
+    Tour(TourResponse),
+    Flood(FloodResponse),
+}

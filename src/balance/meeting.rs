@@ -1,0 +1,155 @@
+//! Where two teams' floods first touch.
+//!
+//! Fronts first touch head-on, so a meeting point is the middle of a taut route between two teams,
+//! each half of which is a shortest route. The middle lies on one leg of the corner graph, or on a
+//! straight line between two spawns. Testing those gives every meeting point exactly, where the
+//! paper looks for samples whose two times are nearly equal.
+
+use crate::geometry::Point;
+use crate::mesh::{Expansion, Spot};
+use crate::scene::Place;
+use crate::walk::{DistanceField, Graph, Jump};
+
+/// Two touches are on one route if each team comes in between them as one wave: never turned from
+/// its direction by more than the angle with this cosine, 30°.
+const ONE_WAVE: f64 = 0.866;
+const WAVE_SAMPLES: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct MeetingPoint {
+    pub spot: Spot,
+    /// How far each of the two teams has walked.
+    pub distance: f64,
+    /// Indices into the list of floods.
+    pub teams: [usize; 2],
+}
+
+/// One for each separate route between two teams, earliest first. A place that a third team
+/// reaches sooner is left out.
+pub fn meeting_points(graph: &Graph, floods: &[DistanceField]) -> Vec<MeetingPoint> {
+    let mut meetings = Vec::new();
+    for (a, first) in floods.iter().enumerate() {
+        for (b, second) in floods.iter().enumerate().skip(a + 1) {
+            let mut pair = Pair { graph, floods: [first, second], expansion: Expansion::default() };
+            let mut touches = pair.touches();
+            touches.retain(|&(spot, distance)| {
+                let mut others = floods.iter().enumerate().filter(|&(team, _)| team != a && team != b);
+                !others.any(|(_, other)| {
+                    other.distance(spot).is_some_and(|d| d < distance - pair.slack(distance))
+                })
+            });
+            touches.sort_by(|p, q| p.1.total_cmp(&q.1));
+            let known = meetings.len();
+            for (spot, distance) in touches {
+                if !meetings[known..].iter().any(|earlier: &MeetingPoint| pair.same_route(earlier.spot, spot))
+                {
+                    meetings.push(MeetingPoint { spot, distance, teams: [a, b] });
+                }
+            }
+        }
+    }
+    meetings.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    meetings
+}
+
+struct Pair<'a> {
+    graph: &'a Graph,
+    floods: [&'a DistanceField; 2],
+    expansion: Expansion,
+}
+
+impl Pair<'_> {
+    fn slack(&self, distance: f64) -> f64 {
+        16.0 * self.graph.mesh().tolerance() + 1e-12 * distance
+    }
+
+    fn touches(&mut self) -> Vec<(Spot, f64)> {
+        let (graph, [first, second]) = (self.graph, self.floods);
+        let mut touches = Vec::new();
+        for (own, other) in [(first, second), (second, first)] {
+            own.each_leg(graph, |from, distance, node| {
+                if let Some(theirs) = other.node_distance(node) {
+                    self.test_leg((from, distance), (graph.spot(node), theirs), &mut touches);
+                }
+            });
+            touches.extend(graph.jumps().iter().filter_map(|jump| self.test_link(jump, own, other)));
+        }
+        for own in first.sources() {
+            for theirs in second.sources() {
+                if self.expansion.sees(graph.mesh(), own.0, theirs.0) {
+                    self.test_leg(own, theirs, &mut touches);
+                }
+            }
+        }
+        touches
+    }
+
+    /// Each team enters a straight leg at its own end, having walked the given distance.
+    fn test_leg(&self, (from, own): (Spot, f64), (to, theirs): (Spot, f64), touches: &mut Vec<(Spot, f64)>) {
+        let length = from.point.distance(to.point);
+        let distance = (own + length + theirs) / 2.0;
+        let slack = self.slack(distance);
+        if distance < own.max(theirs) - slack {
+            return;
+        }
+        let mesh = self.graph.mesh();
+        let candidates = if distance <= own + slack {
+            [Some(from), None]
+        } else if distance <= theirs + slack {
+            [Some(to), None]
+        } else {
+            // The leg may run along either side of a thin wall.
+            let (at, left) =
+                (from.point.towards(to.point, (distance - own) / length), (to.point - from.point).left());
+            [left, -left]
+                .map(|side| mesh.locate(Place { at, floor: mesh.floor(from.triangle), side: Some(side) }))
+        };
+        let both_shortest = |spot: &Spot| {
+            self.floods
+                .iter()
+                .all(|flood| flood.distance(*spot).is_some_and(|d| (d - distance).abs() <= slack))
+        };
+        touches.extend(candidates.into_iter().flatten().filter(both_shortest).map(|spot| (spot, distance)));
+    }
+
+    /// Where one team holds the entry of a link and the other its exit, they meet at the exit. If the
+    /// other team can take it too, they meet on the way, and the mark goes where the later one got on.
+    fn test_link(&self, jump: &Jump, own: &DistanceField, other: &DistanceField) -> Option<(Spot, f64)> {
+        let [entry, exit] = [jump.from, jump.to].map(|end| self.graph.spot(end));
+        let (enters, they_wait) = (own.distance(entry)?, other.distance(exit)?);
+        let arrives = enters + jump.cost;
+        let holds = |flood: &DistanceField, spot, by: f64| {
+            flood.distance(spot).is_none_or(|d| d >= by - self.slack(by))
+        };
+        if they_wait > arrives || !holds(other, entry, enters) || !holds(own, exit, they_wait) {
+            return None;
+        }
+        let reverses = |back: &Jump| self.graph.spot(back.from) == exit && self.graph.spot(back.to) == entry;
+        if self.graph.jumps().iter().any(reverses) {
+            (enters <= they_wait).then_some((exit, (arrives + they_wait) / 2.0))
+        } else {
+            holds(own, exit, arrives).then_some((exit, arrives))
+        }
+    }
+
+    /// Several spawns, or a crate far behind, make one wave touch at several places side by side.
+    fn same_route(&mut self, earlier: Spot, later: Spot) -> bool {
+        let mesh = self.graph.mesh();
+        if !self.expansion.sees(mesh, earlier, later) {
+            return false;
+        }
+        if earlier.point.distance(later.point) <= self.slack(0.0) {
+            return true;
+        }
+        let heading = |flood: &DistanceField, spot: Spot| {
+            flood.arrival(spot).map_or(Point::default(), |(_, from)| (spot.point - from).unit())
+        };
+        (0..WAVE_SAMPLES).all(|sample| {
+            let at = earlier.point.towards(later.point, (sample as f64 + 0.5) / WAVE_SAMPLES as f64);
+            let between = mesh.locate(Place { at, floor: mesh.floor(later.triangle), side: None });
+            between.is_some_and(|spot| {
+                self.floods.iter().all(|flood| heading(flood, spot).dot(heading(flood, later)) >= ONE_WAVE)
+            })
+        })
+    }
+}

@@ -1,0 +1,250 @@
+//! The command line, and the request that it stands for.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, value_parser};
+use levelscope::InputError;
+use levelscope::api::{
+    CameraMethod, CamerasRequest, CoverageRequest, FloodRequest, PathRequest, Request, TourRequest,
+    ViewRequest,
+};
+use levelscope::explore::Strategy;
+use levelscope::geometry::Point;
+use levelscope::scene::{Camera, Lens, Place, Scene, Settings, Team};
+
+use crate::files;
+
+/// Who can see what, who gets where first, and how long a level takes to explore.
+///
+/// Points, lengths and areas are in the level's own coordinates and units.
+#[derive(Parser)]
+#[command(name = "levelscope", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The level's area, size and separate parts, and the repairs that it needed
+    Info(Common),
+    /// The area seen from each of several points
+    View {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        eyes: Eyes,
+        /// Add each view's triangles to the JSON
+        #[arg(long)]
+        shapes: bool,
+    },
+    /// The share of the floor that several points see together, and their blind spots
+    Coverage {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        eyes: Eyes,
+    },
+    /// The shortest route between each of several pairs of points
+    Path {
+        #[command(flatten)]
+        common: Common,
+        /// A table with the columns x1, y1, x2, y2
+        #[arg(long, value_name = "FILE")]
+        pairs: PathBuf,
+        /// Add each route's points to the output
+        #[arg(long)]
+        routes: bool,
+    },
+    /// Cameras that see the whole level
+    Cameras {
+        #[command(flatten)]
+        common: Common,
+        #[arg(long, default_value = "fisk", ignore_case = true, value_parser = PossibleValuesParser::new(["fisk"]).map(|_| CameraMethod::Fisk))]
+        method: CameraMethod,
+        /// The share of the floor to see, above 0 and up to 1
+        #[arg(long, value_name = "SHARE", default_value_t = 1.0, allow_negative_numbers = true)]
+        coverage: f64,
+        /// Add the cuts, triangulation and colours to the JSON
+        #[arg(long)]
+        steps: bool,
+    },
+    /// A walk that sees all that can be reached
+    Tour {
+        #[command(flatten)]
+        common: Common,
+        /// Where to begin [default: the level's own start]
+        #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = place)]
+        start: Option<Place>,
+        /// How the walker picks the next camera
+        #[arg(long, default_value = "max-union-distance", ignore_case = true, value_parser = strategies())]
+        strategy: Strategy,
+    },
+    /// How far each team is from everywhere, and where the teams first meet
+    Flood {
+        #[command(flatten)]
+        common: Common,
+        /// A team and its spawn points; give it once for each team [default: the level's own teams]
+        #[arg(long = "team", value_name = "NAME=X,Y;X,Y", value_parser = team)]
+        teams: Vec<Team>,
+        /// A table with the columns x, y: where to measure
+        #[arg(long, value_name = "FILE")]
+        points: Option<PathBuf>,
+        /// Solve for N by N cells over the level's bounds
+        #[arg(long, value_name = "N")]
+        grid: Option<usize>,
+        /// Write the cells that lie on the floor, as x,y,NAME...
+        #[arg(long, value_name = "FILE", requires = "grid")]
+        grid_out: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+#[command(next_display_order = 100)]
+pub struct Common {
+    /// A WKT, GeoJSON or M/OB segment CSV file
+    pub level: PathBuf,
+    /// How far a walker's centre stays from walls [default: 0]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    radius: Option<f64>,
+    /// Walking speed in metres a second [default: 5]
+    #[arg(long, value_name = "V", allow_negative_numbers = true)]
+    speed: Option<f64>,
+    /// Metres in one of the level's units; it bears on times only [default: 1]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    scale: Option<f64>,
+    /// Share views, routes or teams between N threads
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    pub threads: u16,
+    /// Solve N times, and report the best time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub repeat: u32,
+}
+
+#[derive(Args)]
+#[command(next_display_order = 0)]
+pub struct Eyes {
+    /// A table with the columns x, y [default: the level's own cameras]
+    #[arg(long, value_name = "FILE")]
+    points: Option<PathBuf>,
+    /// How far each sees
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    range: Option<f64>,
+    /// The field of view
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+    fov: Option<f64>,
+    /// The middle of the field of view, from +x towards +y [default: 0]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+    heading: Option<f64>,
+}
+
+impl Common {
+    pub fn settings(&self, scene: Settings) -> Settings {
+        Settings {
+            metres_per_unit: self.scale.unwrap_or(scene.metres_per_unit),
+            speed: self.speed.unwrap_or(scene.speed),
+            radius: self.radius.unwrap_or(scene.radius),
+        }
+    }
+}
+
+impl Eyes {
+    fn cameras(&self, scene: &Scene) -> Result<Vec<Camera>, InputError> {
+        let mut cameras = match &self.points {
+            Some(path) => files::points(path)?.into_iter().map(Camera::from).collect(),
+            None if scene.markers.cameras.is_empty() => return Err(missing("cameras", "--points FILE")),
+            None => scene.markers.cameras.clone(),
+        };
+        for Camera { lens, .. } in &mut cameras {
+            *lens = Lens {
+                range: self.range.or(lens.range),
+                fov: self.fov.or(lens.fov),
+                heading: self.heading.or(lens.heading),
+            };
+        }
+        Ok(cameras)
+    }
+}
+
+impl Command {
+    pub fn common(&self) -> &Common {
+        match self {
+            Self::Info(common)
+            | Self::View { common, .. }
+            | Self::Coverage { common, .. }
+            | Self::Path { common, .. }
+            | Self::Cameras { common, .. }
+            | Self::Tour { common, .. }
+            | Self::Flood { common, .. } => common,
+        }
+    }
+
+    pub fn grid_out(&self) -> Option<&Path> {
+        if let Self::Flood { grid_out, .. } = self { grid_out.as_deref() } else { None }
+    }
+
+    pub fn request(&self, scene: &Scene) -> Result<Request, InputError> {
+        Ok(match self {
+            Self::Info(_) => Request::Info,
+            Self::View { eyes, shapes, .. } => {
+                Request::View(ViewRequest { cameras: eyes.cameras(scene)?, shapes: *shapes })
+            }
+            Self::Coverage { eyes, .. } => {
+                Request::Coverage(CoverageRequest { cameras: eyes.cameras(scene)?, moving: None })
+            }
+            Self::Path { pairs, routes, .. } => {
+                Request::Path(PathRequest { pairs: files::pairs(pairs)?, routes: *routes })
+            }
+            &Self::Cameras { method, coverage, steps, .. } => {
+                Request::Cameras(CamerasRequest { method, coverage, steps })
+            }
+            &Self::Tour { start, strategy, .. } => {
+                let start = start.or(scene.markers.start).ok_or_else(|| missing("start", "--start X,Y"))?;
+                Request::Tour(TourRequest { start, strategy, playback: false })
+            }
+            Self::Flood { teams, points, grid, .. } => {
+                let teams = if teams.is_empty() { &scene.markers.teams } else { teams }.clone();
+                if teams.is_empty() {
+                    return Err(missing("spawn points", "--team NAME=X,Y"));
+                }
+                let points = points.as_deref().map(files::points).transpose()?.unwrap_or_default();
+                Request::Flood(FloodRequest { teams, points, grid: *grid, picture: false })
+            }
+        })
+    }
+}
+
+fn missing(what: &str, option: &str) -> InputError {
+    InputError::new(format!("the level has no {what} of its own, so give {option}"))
+}
+
+fn strategies() -> impl TypedValueParser<Value = Strategy> {
+    let named = |name: String| {
+        Strategy::ALL.into_iter().find(|s| s.name().eq_ignore_ascii_case(&name)).ok_or("unknown")
+    };
+    PossibleValuesParser::new(Strategy::ALL.map(Strategy::name)).try_map(named)
+}
+
+fn place(text: &str) -> Result<Place, String> {
+    let numbers = text
+        .trim()
+        .trim_matches(['(', ')', '[', ']'])
+        .split(',')
+        .map(|n| n.trim().parse().ok().filter(|n: &f64| n.is_finite()));
+    match numbers.collect::<Vec<_>>()[..] {
+        [Some(x), Some(y)] => Ok(Point::new(x, y).into()),
+        _ => Err(format!("\"{text}\" is not a point. Write X,Y, such as 12.5,-3")),
+    }
+}
+
+fn team(text: &str) -> Result<Team, String> {
+    let Some((name, spawns)) = text.rsplit_once('=').filter(|(name, _)| !name.trim().is_empty()) else {
+        return Err("write a name and its spawn points, such as \"red=3,4;5,6\"".into());
+    };
+    let spawns = spawns.split(';').filter(|spawn| !spawn.trim().is_empty()).map(place);
+    Ok(Team { name: name.trim().into(), spawns: spawns.collect::<Result<_, _>>()? })
+}

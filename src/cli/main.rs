@@ -1,0 +1,92 @@
+//! The `levelscope` binary: a thin door onto [`levelscope::api`].
+
+mod arguments;
+mod files;
+mod report;
+
+use std::io::{BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+use levelscope::InputError;
+use levelscope::api::{Engine, Response};
+use levelscope::import::Imported;
+use serde::Serialize;
+
+use arguments::Arguments;
+
+#[derive(Serialize)]
+struct Timings {
+    prepare_ms: f64,
+    solve_ms: f64,
+}
+
+#[derive(Serialize)]
+struct Output {
+    #[serde(flatten)]
+    response: Response,
+    timings: Timings,
+}
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("levelscope: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(arguments: &Arguments) -> Result<(), InputError> {
+    let common = arguments.command.common();
+    let Imported { mut scene, mut repairs } = files::level(&common.level)?;
+    scene.settings = common.settings(scene.settings);
+    scene.settings.validate()?;
+    let request = arguments.command.request(&scene)?;
+
+    let (engine, prepare_ms) = timed(|| {
+        let engine = Engine::new(&scene.level, &scene.settings)?.with_threads(common.threads.into());
+        engine.prepare(&request).map(|()| engine)
+    });
+    let engine = engine.map_err(|error| error.within(common.level.display()))?;
+    let (mut response, mut solve_ms) = timed(|| engine.run(&request));
+    for _ in 1..common.repeat {
+        let (again, ms) = timed(|| engine.run(&request));
+        (response, solve_ms) = (again, solve_ms.min(ms));
+    }
+    let mut response = response?;
+
+    repairs.extend_from_slice(&engine.surfaces().repairs);
+    if let Response::Info(info) = &mut response {
+        info.repairs = repairs;
+    } else if !repairs.is_empty() && !arguments.json {
+        eprintln!("levelscope: the level needed {} repair(s); `levelscope info` lists them", repairs.len());
+    }
+    if let Response::Flood(flood) = &mut response
+        && let (Some(grid), Some(path)) = (flood.grid.take(), arguments.command.grid_out())
+    {
+        files::write_grid(path, &request, &grid)?;
+    }
+
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    let written = if arguments.json {
+        let output = Output { response, timings: Timings { prepare_ms, solve_ms } };
+        serde_json::to_writer(&mut out, &output).map_err(Into::into).and_then(|()| writeln!(out))
+    } else {
+        report::write(&mut out, &request, &response)
+    };
+    match written.and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(InputError::new(format!("cannot print: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The result, and the milliseconds that it took.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let began = Instant::now();
+    (work(), began.elapsed().as_secs_f64() * 1e3)
+}

@@ -1,0 +1,5 @@
+//! Values over samples of the floor.
+
+mod grid;
+
+pub use grid::Grid;

@@ -1,0 +1,19 @@
+//! Points, exact predicates, clipping and offsets. Nothing here knows about levels.
+
+mod bounds;
+mod buckets;
+pub mod convex;
+mod groups;
+pub mod noding;
+mod offset;
+mod point;
+mod predicates;
+mod ray;
+
+pub use bounds::Bounds;
+pub use buckets::Buckets;
+pub use groups::Groups;
+pub use offset::thicken;
+pub use point::Point;
+pub use predicates::{orient, triangle_contains};
+pub use ray::{Cone, Ray};

@@ -1,0 +1,93 @@
+//! Splits separated text into cells, and reads the numbers in them.
+
+use super::excerpt;
+use crate::InputError;
+use crate::error::refuse;
+
+/// In the order in which they are tried. The comma is late, as it also appears inside cells.
+pub const SEPARATORS: [u8; 5] = *b";\t,| ";
+
+/// A header or a first record lies within this many rows of the top, below any titles.
+pub const PREAMBLE: usize = 100;
+
+pub struct Row {
+    pub line: usize,
+    /// Trimmed, and without empty ones at the end.
+    pub cells: Vec<String>,
+}
+
+/// The rows that are neither empty nor `#` comments.
+pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let mut format = csv::ReaderBuilder::new();
+    let reader = format.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut counted, mut line) = (0, 1);
+    // Text in memory, with rows of any length, leaves the reader nothing to fail on.
+    reader.into_records().flatten().filter_map(move |record| {
+        // The reader's own line count misses empty lines, and lines that end in a bare CR.
+        let from = record.position()?.byte() as usize;
+        let start = text.len() - text.get(from..)?.trim_start_matches(['\r', '\n']).len();
+        let passed = &text[counted..start];
+        line += passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count();
+        counted = start;
+
+        let cells = record.iter().map(|cell| cell.trim().trim_matches('"'));
+        let mut cells: Vec<String> =
+            cells.filter(|cell| separator != b' ' || !cell.is_empty()).map(Into::into).collect();
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        (!cells.first()?.starts_with('#')).then_some(Row { line, cells })
+    })
+}
+
+/// Reads a file's numbers, which may use a decimal point or a decimal comma, but not both.
+pub struct Numbers {
+    /// Which of `.` and `,` some cell has shown to be the decimal mark.
+    decimal: Option<char>,
+}
+
+impl Numbers {
+    pub fn for_cells<'a>(cells: impl IntoIterator<Item = &'a str>) -> Self {
+        let proof = |cell: &str| {
+            let mark = cell.chars().rfind(|c| matches!(c, '.' | ','))?;
+            let other = if mark == '.' { ',' } else { '.' };
+            (cell.contains(other) || !is_grouped(cell, mark)).then_some(mark)
+        };
+        Self { decimal: cells.into_iter().find_map(proof) }
+    }
+
+    pub fn read(&self, cell: &str) -> Result<f64, InputError> {
+        if self.decimal.is_none() && is_grouped(cell, ',') && cell.matches(',').count() == 1 {
+            refuse!("in {}, the comma may mark decimals or thousands. Use a decimal point", excerpt(cell));
+        }
+        let (decimal, thousands) = if self.decimal == Some(',') { (',', '.') } else { ('.', ',') };
+        let plain = cell.replace('−', "-");
+        let whole = plain.split(decimal).next().unwrap_or_default();
+        let grouping = [thousands, ' ', '\u{a0}', '\u{202f}', '\'', '’']
+            .into_iter()
+            .find(|&mark| is_grouped(whole, mark));
+        if grouping.is_none()
+            && plain.contains(thousands)
+            && cell.replace(thousands, ".").parse::<f64>().is_ok()
+        {
+            refuse!("{} has another decimal mark than the other numbers. Use one throughout", excerpt(cell));
+        }
+        let digits =
+            plain.chars().filter(|&c| Some(c) != grouping).map(|c| if c == decimal { '.' } else { c });
+        match digits.collect::<String>().parse::<f64>() {
+            Ok(value) if value.is_finite() => Ok(value),
+            _ if cell.is_empty() => refuse!("a number is missing"),
+            _ => refuse!("{} is not a number", excerpt(cell)),
+        }
+    }
+}
+
+/// Whether this could be a whole number with the mark between its thousands.
+fn is_grouped(text: &str, mark: char) -> bool {
+    let mut groups = text.trim_start_matches(['-', '+', '−']).split(mark);
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let first = groups.next().unwrap_or_default();
+    text.contains(mark)
+        && (1..=3).contains(&first.len())
+        && digits(first)
+        && !first.starts_with('0')
+        && groups.all(|group| group.len() == 3 && digits(group))
+}

@@ -1,0 +1,112 @@
+//! GeoJSON (RFC 7946). A feature's `kind` property says what it is in the level.
+
+use geo::{BoundingRect, MapCoordsInPlace};
+use geojson::{Feature, GeoJson, JsonValue};
+
+use super::drawing::{Drawing, Kind, Traits};
+use super::{Imported, excerpt};
+use crate::InputError;
+use crate::error::refuse;
+use crate::geometry::{Bounds, Point};
+use crate::scene::{Lens, Repair};
+
+pub fn read(text: &str) -> Result<Imported, InputError> {
+    let parsed = serde_json::from_str(text)
+        .map_err(|error| InputError::new(format!("it is not valid GeoJSON: {error}")))?;
+    let (features, title) = match parsed {
+        GeoJson::FeatureCollection(all) => {
+            (all.features, all.foreign_members.and_then(|mut members| members.remove("name")))
+        }
+        GeoJson::Feature(feature) => (vec![feature], None),
+        GeoJson::Geometry(geometry) => (vec![geometry.into()], None),
+    };
+    let mut drawing = Drawing::default();
+    let mut parts = Vec::new();
+    for (index, feature) in features.iter().enumerate() {
+        let within = |error: InputError| error.within(format_args!("feature {}", index + 1));
+        let Some(geometry) = &feature.geometry else {
+            drawing
+                .note(Repair::new(format!("feature {} has no geometry, and was left out", index + 1), None));
+            continue;
+        };
+        let geometry =
+            geo::Geometry::try_from(geometry).map_err(|error| within(InputError::new(error.to_string())))?;
+        parts.push((index, geometry, traits(feature).map_err(within)?));
+    }
+    let corners = parts
+        .iter()
+        .filter_map(|part| part.1.bounding_rect())
+        .flat_map(|rect| [rect.min().into(), rect.max().into()]);
+    if let Some(project) = projection(Bounds::of(corners)) {
+        parts.iter_mut().for_each(|part| part.1.map_coords_in_place(&project));
+        drawing.note(Repair::new(
+            "longitude and latitude were turned into metres from the south-west corner",
+            None,
+        ));
+    }
+    for (index, geometry, traits) in parts {
+        drawing
+            .add(geometry, &traits)
+            .map_err(|error| error.within(format_args!("feature {}", index + 1)))?;
+    }
+    let mut imported = drawing.finish();
+    imported.scene.name = title.as_ref().and_then(JsonValue::as_str).unwrap_or_default().into();
+    Ok(imported)
+}
+
+fn traits(feature: &Feature) -> Result<Traits, InputError> {
+    let value = |key: &str| {
+        let mut found = feature.properties_iter().filter(|(name, _)| name.trim().eq_ignore_ascii_case(key));
+        let text = found.find_map(|(_, value)| match value {
+            JsonValue::Null => None,
+            JsonValue::String(text) => Some(text.trim().to_owned()),
+            other => Some(other.to_string()),
+        });
+        text.filter(|text| !text.is_empty())
+    };
+    let number = |key: &str| {
+        let parse = |text: String| {
+            text.parse()
+                .map_err(|_| InputError::new(format!("its {key}, {}, is not a number", excerpt(&text))))
+        };
+        value(key).map(parse).transpose()
+    };
+    // Other programs use `type` and `class` for their own ends, so only a known word counts there.
+    let kind = match value("kind") {
+        Some(word) => match Kind::named(&word) {
+            None => refuse!("its kind, {}, is unknown. Use one of: {}", excerpt(&word), Kind::names()),
+            kind => kind,
+        },
+        None => ["type", "class", "layer"].into_iter().find_map(|key| Kind::named(&value(key)?)),
+    };
+    let mut traits = Traits { kind, name: value("name"), team: value("team"), ..Traits::default() };
+    match kind {
+        Some(Kind::Camera) => {
+            traits.lens = Lens { range: number("range")?, fov: number("fov")?, heading: number("heading")? }
+        }
+        Some(Kind::Link { .. }) => traits.seconds = number("seconds")?.unwrap_or_default(),
+        _ => {}
+    }
+    traits.lens.validate()?;
+    Ok(traits)
+}
+
+/// Levels are drawn in their own plane, but a site traced on a web map is in degrees, which are not
+/// square. Such a file is recognised by being tiny, away from the origin and within the globe.
+fn projection(bounds: Bounds) -> Option<impl Fn(geo::Coord) -> geo::Coord> {
+    let globe = Bounds { min: Point::new(-180.0, -85.0), max: Point::new(180.0, 85.0) };
+    let in_degrees = globe.contains(bounds.min)
+        && globe.contains(bounds.max)
+        && bounds.diagonal() < 0.2
+        && bounds.centre().length() > 1.0;
+    // The radii of curvature of the WGS 84 ellipsoid, along the parallel and the meridian.
+    let (major, eccentricity_squared) = (6_378_137.0, 6.694_379_990_14e-3);
+    let latitude = Point::from_angle(bounds.centre().y.to_radians());
+    let flattening = 1.0 - eccentricity_squared * latitude.y * latitude.y;
+    let normal = major / flattening.sqrt();
+    let (east, north) = (normal * latitude.x, normal * (1.0 - eccentricity_squared) / flattening);
+    in_degrees.then_some(move |c: geo::Coord| geo::Coord {
+        x: (c.x - bounds.min.x).to_radians() * east,
+        y: (c.y - bounds.min.y).to_radians() * north,
+    })
+}

@@ -1,0 +1,61 @@
+//! Tables of numbers, as spreadsheets and people write them.
+
+use super::cells::{Numbers, PREAMBLE, Row, SEPARATORS, rows};
+use crate::InputError;
+use crate::error::refuse;
+
+/// The named columns of each row. Other columns, empty rows and titles above the header are ignored.
+pub fn read<const N: usize>(
+    name: &str,
+    bytes: &[u8],
+    columns: [&str; N],
+) -> Result<Vec<[f64; N]>, InputError> {
+    super::text(bytes).and_then(|text| read_text(&text, columns)).map_err(|error| error.within(name))
+}
+
+fn read_text<const N: usize>(text: &str, columns: [&str; N]) -> Result<Vec<[f64; N]>, InputError> {
+    let is_header = |row: &Row| columns.iter().all(|column| row.cells.iter().any(|cell| names(cell, column)));
+    let headed = |&separator: &u8| Some((separator, rows(text, separator).take(PREAMBLE).find(is_header)?));
+    let Some((separator, header)) = SEPARATORS.iter().find_map(headed) else {
+        refuse!("no header row was found. The table needs columns named {}", columns.join(", "));
+    };
+    let mut places = [0; N];
+    for (place, column) in places.iter_mut().zip(columns) {
+        let found: Vec<usize> =
+            (0..header.cells.len()).filter(|&i| names(&header.cells[i], column)).collect();
+        let [only] = found[..] else {
+            refuse!("line {}: more than one column is named {column}", header.line)
+        };
+        *place = only;
+    }
+
+    let body: Vec<Row> =
+        rows(text, separator).filter(|row| row.line > header.line && !is_header(row)).collect();
+    let numbers = Numbers::for_cells(body.iter().flat_map(|row| places.map(|place| cell(row, place))));
+    let read = |row: &Row| {
+        if row.cells.len() > header.cells.len() && row.cells[header.cells.len()].parse::<f64>().is_ok() {
+            let advice = "If its numbers have decimal commas, separate the columns with semicolons";
+            refuse!("line {} has more cells than the header. {advice}", row.line);
+        }
+        let mut values = [0.0; N];
+        for i in 0..N {
+            let place = format_args!("line {}, column {}", row.line, columns[i]);
+            values[i] = numbers.read(cell(row, places[i])).map_err(|error| error.within(place))?;
+        }
+        Ok(values)
+    };
+    body.iter().map(read).collect()
+}
+
+fn cell(row: &Row, place: usize) -> &str {
+    row.cells.get(place).map_or("", String::as_str)
+}
+
+/// Ignores case, inner spaces and underscores, and a unit in brackets: `X_1 (m)` names `x1`.
+fn names(cell: &str, column: &str) -> bool {
+    let name = cell.split(['(', '[']).next().unwrap_or_default();
+    name.chars()
+        .filter(|&c| !c.is_whitespace() && c != '_')
+        .map(|c| c.to_ascii_lowercase())
+        .eq(column.chars())
+}

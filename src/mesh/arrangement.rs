@@ -1,0 +1,273 @@
+//! Works out where the walls of one floor really are, from shapes that may overlap and cross.
+//!
+//! All outlines are triangulated together, and a walk over the triangles counts which shapes cover
+//! each. No polygon is ever rounded to a grid, so valid input keeps its coordinates to the bit.
+
+use std::collections::BTreeMap;
+
+use spade::Triangulation;
+
+use super::triangulation::{Cdt, CdtSide, carve, constraints, ends, has_gap, ids, triangulate};
+use super::{EdgeFlags, Patch};
+use crate::InputError;
+use crate::error::refuse;
+use crate::geometry::noding::{Fault, Mend, Network};
+use crate::geometry::{Point, convex, orient};
+use crate::scene::{Barrier, Fill, Repair, Shape, Wall};
+
+/// Where a segment came from.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Ring { shape: usize, ring: usize },
+    Wall(&'a Wall),
+}
+
+/// What lies on a triangle.
+#[derive(Clone, Copy, Default)]
+struct Ground {
+    floor: bool,
+    walkable: bool,
+    screened: bool,
+}
+
+/// One side of a wall, with floor on its left.
+#[derive(Clone, Copy)]
+pub struct Face {
+    pub flags: EdgeFlags,
+    /// Whether the floor on the left can be walked on.
+    pub walkable: bool,
+}
+
+pub struct Arrangement<'a> {
+    shapes: Vec<&'a Shape>,
+    sources: Vec<Source<'a>>,
+    network: Network,
+    mends: Vec<Mend>,
+    cdt: Cdt,
+    /// For each directed edge of the triangulation.
+    faces: Vec<Option<Face>>,
+}
+
+impl<'a> Arrangement<'a> {
+    /// Closes gaps of up to `gap`.
+    pub fn new(shapes: Vec<&'a Shape>, walls: &[&'a Wall], gap: f64) -> Result<Self, InputError> {
+        let mut sources = Vec::new();
+        let mut lines = Vec::new();
+        for (shape, rings) in shapes.iter().map(|shape| &shape.rings).enumerate() {
+            for (ring, points) in rings.iter().enumerate() {
+                lines.extend(convex::sides(points).map(|side| (sources.len() as u32, side)));
+                sources.push(Source::Ring { shape, ring });
+            }
+        }
+        for wall in walls {
+            lines.extend(wall.points.windows(2).map(|side| (sources.len() as u32, [side[0], side[1]])));
+            sources.push(Source::Wall(wall));
+        }
+        let mut network = Network::new(lines);
+        let (cdt, mends) = match triangulate(&network).filter(|cdt| !has_gap(cdt, gap)) {
+            Some(cdt) => (Some(cdt), Vec::new()),
+            None => {
+                let mends = network.node(gap)?;
+                (triangulate(&network), mends)
+            }
+        };
+        let Some(cdt) = cdt else {
+            refuse!("its walls are too tangled to repair. Remove those that overlap")
+        };
+        let mut arrangement = Self { shapes, sources, network, mends, cdt, faces: Vec::new() };
+        let grounds = arrangement.grounds();
+        arrangement.faces =
+            arrangement.cdt.directed_edges().map(|side| arrangement.face(side, &grounds)).collect();
+        Ok(arrangement)
+    }
+
+    /// What covers each triangle, by a depth-first walk in from the outside.
+    fn grounds(&self) -> Vec<Ground> {
+        let mut tally = Tally::new(self);
+        let mut grounds = vec![None; self.cdt.num_all_faces()];
+        grounds[self.cdt.outer_face().index()] = Some(Ground::default());
+        // Each entry is an edge to cross to its left, and whether that is the way back.
+        let mut pending: Vec<_> = self.cdt.convex_hull().map(|side| (side.rev(), false)).collect();
+        while let Some((side, back)) = pending.pop() {
+            let ground = &mut grounds[side.face().index()];
+            if back {
+                tally.cross(side);
+            } else if ground.is_none() {
+                tally.cross(side);
+                *ground = Some(tally.ground());
+                pending.extend([(side.rev(), true), (side.next().rev(), false), (side.prev().rev(), false)]);
+            }
+        }
+        grounds.into_iter().map(Option::unwrap_or_default).collect()
+    }
+
+    fn face(&self, side: CdtSide, grounds: &[Ground]) -> Option<Face> {
+        let (left, right) = (grounds[side.face().index()], grounds[side.rev().face().index()]);
+        if !left.floor || !side.is_constraint_edge() {
+            return None;
+        }
+        let steps = [
+            (!right.floor, EdgeFlags::SOLID),
+            (left.walkable != right.walkable, EdgeFlags::STOPS_WALKING),
+            (left.screened != right.screened, EdgeFlags::STOPS_SIGHT),
+        ];
+        let thin = self.sources_of(side).filter_map(|source| match self.sources[source] {
+            Source::Wall(wall) => Some(wall.barrier.into()),
+            Source::Ring { .. } => None,
+        });
+        let flags =
+            steps.into_iter().filter(|step| step.0).map(|step| step.1).chain(thin).reduce(|a, b| a | b)?;
+        Some(Face { flags, walkable: left.walkable })
+    }
+
+    fn sources_of(&self, side: CdtSide) -> impl Iterator<Item = usize> {
+        let [from, to] = ids(side);
+        self.network.between(from, to).iter().map(|segment| segment.source as usize)
+    }
+
+    /// Every wall face, with its two ends.
+    pub fn faces(&self) -> impl Iterator<Item = ([Point; 2], Face)> {
+        self.cdt.directed_edges().filter_map(|side| Some((ends(side), self.faces[side.index()]?)))
+    }
+
+    /// Adds to the patch the floor that the wanted faces enclose.
+    pub fn carve(&self, wanted: impl Fn(Face) -> bool, floor: u16, height: f64, patch: &mut Patch) {
+        let wall =
+            |side: CdtSide| self.faces[side.index()].filter(|&face| wanted(face)).map(|face| face.flags);
+        let spare_point =
+            self.cdt.vertices().any(|vertex| !vertex.out_edges().any(|side| side.is_constraint_edge()));
+        if !spare_point && constraints(&self.cdt).all(|side| wall(side).or(wall(side.rev())).is_some()) {
+            return carve(&self.cdt, wall, floor, height, patch);
+        }
+        // Outlines that ended up inside the floor would leave vertices that touch no wall.
+        let walls = self.straightened(wall);
+        let network = Network::new(walls.iter().enumerate().map(|(i, wall)| (i as u32, wall.0)));
+        let cdt = triangulate(&network).expect("walls taken from a triangulation do not cross");
+        let wall = |side: CdtSide| {
+            let [from, to] = ids(side);
+            let segment = network.between(from, to).iter().find(|segment| segment.from == from)?;
+            Some(walls[segment.source as usize].1)
+        };
+        carve(&cdt, wall, floor, height, patch);
+    }
+
+    /// The walls, with those joined that run exactly straight on through a bare vertex.
+    fn straightened(&self, wall: impl Fn(CdtSide) -> Option<EdgeFlags>) -> Vec<([Point; 2], EdgeFlags)> {
+        let both = |side: CdtSide| [wall(side), wall(side.rev())];
+        let onward = |side: CdtSide| {
+            let at_end = self.cdt.vertex(side.to().fix()).out_edges();
+            let mut others = at_end.filter(|&next| next.fix() != side.rev().fix() && both(next) != [None; 2]);
+            let (next, [a, b]) = (others.next()?, ends(side));
+            let straight = orient(a, b, ends(next)[1]) == 0.0 && both(next) == both(side);
+            (straight && others.next().is_none()).then_some(next)
+        };
+        let firsts =
+            self.cdt.directed_edges().filter(|&side| wall(side).is_some() && onward(side.rev()).is_none());
+        firsts
+            .filter_map(|first| {
+                let last = std::iter::successors(Some(first), |&side| onward(side)).last()?;
+                Some(([ends(first)[0], ends(last)[1]], wall(first)?))
+            })
+            .collect()
+    }
+
+    /// What was mended, once for each pair of outlines, and which outlines came to nothing.
+    pub fn repairs(&self) -> Vec<Repair> {
+        let mut faults = BTreeMap::new();
+        for mend in &self.mends {
+            let [a, b] = mend.sources.map(|source| source as usize);
+            faults.entry(([a.min(b), a.max(b)], Some(mend.fault))).or_insert(mend.at);
+        }
+        let mut counts = vec![false; self.sources.len()];
+        for side in constraints(&self.cdt) {
+            let sources: Vec<usize> = self.sources_of(side).collect();
+            if self.faces[side.index()].or(self.faces[side.rev().index()]).is_some() {
+                sources.iter().for_each(|&source| counts[source] = true);
+            } else if let [a, b, ..] = sources[..] {
+                let [from, to] = ends(side);
+                faults.entry(([a.min(b), a.max(b)], None)).or_insert(from.towards(to, 0.5));
+            }
+        }
+        let mended = faults.into_iter().map(|(([a, b], fault), at)| {
+            let (first, second) = (self.name(a), if a == b { "itself".into() } else { self.name(b) });
+            let message = match fault {
+                Some(Fault::Crossing) => {
+                    format!("{first} crosses {second}; they were joined where they cross")
+                }
+                Some(Fault::Gap) => format!("a hairline gap between {first} and {second} was closed"),
+                None => format!("{first} shares a side with {second}; they were merged"),
+            };
+            Repair::new(message, at)
+        });
+        let idle = (0..counts.len()).filter(|&source| !counts[source]).map(|source| {
+            let points = match self.sources[source] {
+                Source::Ring { shape, ring } => &self.shapes[shape].rings[ring],
+                Source::Wall(wall) => &wall.points,
+            };
+            let why = "it has no size, or lies off the floor or within another shape";
+            Repair::new(format!("{} makes no wall: {why}", self.name(source)), points.first().copied())
+        });
+        mended.chain(idle).collect()
+    }
+
+    fn name(&self, source: usize) -> String {
+        match self.sources[source] {
+            Source::Ring { shape, ring: 0 } => self.shapes[shape].name.clone(),
+            Source::Ring { shape, ring } => format!("ring {} of {}", ring + 1, self.shapes[shape].name),
+            Source::Wall(wall) => wall.name.clone(),
+        }
+    }
+}
+
+/// Which shapes hold the triangle that the walk has reached.
+struct Tally<'a> {
+    arrangement: &'a Arrangement<'a>,
+    /// For each ring, how often it winds round here.
+    windings: Vec<i32>,
+    /// For each shape: the border adds 1 and each hole takes 1, or crossings are counted modulo 2.
+    depths: Vec<i32>,
+    /// How many shapes lie here that are floor, solid, stop walking and stop sight.
+    counts: [i32; 4],
+}
+
+impl<'a> Tally<'a> {
+    fn new(arrangement: &'a Arrangement<'a>) -> Self {
+        let (windings, depths) = (vec![0; arrangement.sources.len()], vec![0; arrangement.shapes.len()]);
+        Self { arrangement, windings, depths, counts: [0; 4] }
+    }
+
+    /// Steps from the right of an edge to its left.
+    fn cross(&mut self, side: CdtSide) {
+        if !side.is_constraint_edge() {
+            return;
+        }
+        let [from, to] = ids(side);
+        for segment in self.arrangement.network.between(from, to) {
+            let source = segment.source as usize;
+            let Source::Ring { shape, ring } = self.arrangement.sources[source] else { continue };
+            let (winding, depth) = (&mut self.windings[source], &mut self.depths[shape]);
+            let (was_in_ring, was_in_shape) = (*winding != 0, *depth > 0);
+            *winding += if segment.from == from { 1 } else { -1 };
+            let entered = i32::from(*winding != 0) - i32::from(was_in_ring);
+            let shape = self.arrangement.shapes[shape];
+            match shape.fill {
+                Fill::EvenOdd => *depth ^= 1,
+                Fill::BorderAndHoles if ring == 0 => *depth += entered,
+                Fill::BorderAndHoles => *depth -= entered,
+            }
+            let kind = match shape.barrier {
+                None => 0,
+                Some(Barrier::Solid) => 1,
+                Some(Barrier::StopsWalking) => 2,
+                Some(Barrier::StopsSight) => 3,
+            };
+            self.counts[kind] += i32::from(*depth > 0) - i32::from(was_in_shape);
+        }
+    }
+
+    fn ground(&self) -> Ground {
+        let [floor, solid, unwalkable, screened] = self.counts.map(|count| count > 0);
+        let floor = floor && !solid;
+        Ground { floor, walkable: floor && !unwalkable, screened }
+    }
+}

@@ -1,0 +1,196 @@
+//! Finds the triangle under a point.
+
+use super::{EdgeId, Mesh, TriangleId, VertexId};
+use crate::geometry::{Bounds, Buckets, Point, convex, orient, triangle_contains};
+use crate::scene::Place;
+
+/// A point of a mesh, with a triangle that holds it exactly.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub point: Point,
+    pub triangle: TriangleId,
+}
+
+/// A uniform grid that lists the triangles in or very near each cell.
+#[derive(Debug)]
+pub(super) struct Cells {
+    origin: Point,
+    per_unit: f64,
+    columns: usize,
+    rows: usize,
+    triangles: Buckets<TriangleId>,
+}
+
+impl Default for Cells {
+    fn default() -> Self {
+        Self { origin: Point::default(), per_unit: 0.0, columns: 1, rows: 1, triangles: Buckets::new(1, &[]) }
+    }
+}
+
+impl Cells {
+    pub(super) fn new(mesh: &Mesh) -> Self {
+        let (count, size) = (mesh.triangle_count() as f64, mesh.bounds.size());
+        let extents = mesh.triangles().map(|triangle| Bounds::of(mesh.corners(triangle)).size());
+        let reach: f64 = extents.map(|extent| extent.x + extent.y).sum();
+        // Two cells a triangle, but coarser where long triangles would each be listed very often.
+        let side = (size.x * size.y / (2.0 * count)).sqrt().max(reach.max(size.x + size.y) / (12.0 * count));
+        let [columns, rows] = [size.x, size.y].map(|length| (length / side) as usize + 1);
+        let mut cells =
+            Self { origin: mesh.bounds.min, per_unit: side.recip(), columns, rows, ..Self::default() };
+        let mut pairs = Vec::new();
+        for triangle in mesh.triangles() {
+            let corners = mesh.corners(triangle);
+            let bounds = Bounds::of(corners).grown(mesh.tolerance);
+            for row in cells.row(bounds.min.y)..=cells.row(bounds.max.y) {
+                let low = cells.origin.y + row as f64 * side;
+                let strip =
+                    convex::x_range(&corners, low - 2.0 * mesh.tolerance, low + side + 2.0 * mesh.tolerance);
+                let Some((left, right)) = strip else { continue };
+                let span = cells.column(left - mesh.tolerance)..=cells.column(right + mesh.tolerance);
+                pairs.extend(span.map(|column| ((row * columns + column) as u32, triangle)));
+            }
+        }
+        cells.triangles = Buckets::new(columns * rows, &pairs);
+        cells
+    }
+
+    #[inline]
+    fn column(&self, x: f64) -> usize {
+        (((x - self.origin.x) * self.per_unit) as usize).min(self.columns - 1)
+    }
+
+    #[inline]
+    fn row(&self, y: f64) -> usize {
+        (((y - self.origin.y) * self.per_unit) as usize).min(self.rows - 1)
+    }
+
+    #[inline]
+    fn at(&self, point: Point) -> &[TriangleId] {
+        &self.triangles[self.row(point.y) * self.columns + self.column(point.x)]
+    }
+
+    fn within(&self, bounds: Bounds) -> impl Iterator<Item = TriangleId> {
+        let (left, right) = (self.column(bounds.min.x), self.column(bounds.max.x));
+        let rows = self.row(bounds.min.y)..=self.row(bounds.max.y);
+        let cells = rows.flat_map(move |row| row * self.columns + left..=row * self.columns + right);
+        cells.flat_map(|cell| self.triangles[cell].iter().copied())
+    }
+}
+
+impl Mesh {
+    /// The spot for a place, or `None` if it is off the floor by more than [`Self::tolerance`].
+    pub fn locate(&self, place: Place) -> Option<Spot> {
+        if !self.bounds.grown(self.tolerance).contains(place.at) {
+            return None;
+        }
+        if let Some(spot) = place.side.and_then(|side| self.locate_beside(place, side)) {
+            return Some(spot);
+        }
+        let mut holders = self.holders(place.at, place.floor);
+        let Some(first) = holders.next() else { return self.nearest(place, self.tolerance) };
+        if self.sides_under(first).next().is_none() {
+            return Some(first);
+        }
+        let width =
+            |spot: Spot| self.vertex_at(spot).map_or(std::f64::consts::PI, |vertex| self.angle(vertex));
+        Some(holders.fold(first, |widest, spot| if width(spot) > width(widest) { spot } else { widest }))
+    }
+
+    #[inline]
+    fn holders(&self, point: Point, floor: u16) -> impl Iterator<Item = Spot> {
+        let holds =
+            move |&t: &TriangleId| triangle_contains(self.corners(t), point) && self.floor(t) == floor;
+        self.cells.at(point).iter().copied().filter(holds).map(move |triangle| Spot { point, triangle })
+    }
+
+    fn locate_beside(&self, place: Place, side: Point) -> Option<Spot> {
+        let probe = place.at + side.unit() * (4.0 * self.tolerance);
+        let beside = self.holders(probe, place.floor).next().filter(|_| probe.is_finite())?;
+        let exact = triangle_contains(self.corners(beside.triangle), place.at);
+        Some(if exact { Spot { point: place.at, ..beside } } else { beside })
+    }
+
+    /// The nearest spot on a wall, if one lies within `reach`.
+    pub fn nearest(&self, place: Place, reach: f64) -> Option<Spot> {
+        let near = self.cells.within(Bounds::of([place.at]).grown(reach));
+        let walls = near.filter(|&t| self.floor(t) == place.floor).flat_map(TriangleId::edges);
+        let hits = walls.filter(|&edge| self.is_wall(edge)).map(|wall| {
+            let [a, b] = self.ends(wall);
+            let point = place.at.nearest_on(a, b);
+            (point.distance(place.at), point, wall.triangle())
+        });
+        let (_, point, triangle) = hits.filter(|hit| hit.0 <= reach).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(self.spot_in(triangle, point))
+    }
+
+    /// The spot for a point that was rounded while on or in a triangle, and may have left it.
+    pub fn spot_in(&self, triangle: TriangleId, point: Point) -> Spot {
+        let corners = self.corners(triangle);
+        let middle = convex::middle(&corners);
+        let shares = std::iter::once(0.0).chain(std::iter::successors(Some(f64::EPSILON), |s| Some(s * 2.0)));
+        let mut tries = shares.take_while(|&share| share <= 1.0).map(|share| point.towards(middle, share));
+        Spot { point: tries.find(|&p| triangle_contains(corners, p)).unwrap_or(corners[0]), triangle }
+    }
+
+    pub fn vertex_spot(&self, vertex: VertexId) -> Spot {
+        Spot { point: self.point(vertex), triangle: self.leaving[vertex.index()].triangle() }
+    }
+
+    /// The place to store for a spot. It has a side only where a bare point would mean another spot.
+    pub fn place(&self, spot: Spot) -> Place {
+        let sided = self.sided_place(spot);
+        let mut holders = self.holders(spot.point, sided.floor);
+        let shared = holders.any(|other| self.triangles_at(spot).all(|triangle| triangle != other.triangle));
+        Place { side: sided.side.filter(|_| shared), ..sided }
+    }
+
+    fn sided_place(&self, spot: Spot) -> Place {
+        let side = (convex::middle(&self.corners(spot.triangle)) - spot.point).unit();
+        Place { at: spot.point, floor: self.floor(spot.triangle), side: Some(side) }
+    }
+
+    /// The same position as a spot of another mesh of the level.
+    pub fn carry(&self, spot: Spot, from: &Mesh) -> Option<Spot> {
+        if std::ptr::eq(self, from) { Some(spot) } else { self.locate(from.sided_place(spot)) }
+    }
+
+    /// The height of the surface at a spot.
+    pub fn height_at(&self, spot: Spot) -> f64 {
+        let weighted = spot.triangle.edges().map(|edge| {
+            let [a, b] = self.ends(edge.next());
+            orient(spot.point, a, b) * self.height(self.origin(edge))
+        });
+        weighted.iter().sum::<f64>() / (2.0 * self.triangle_area(spot.triangle))
+    }
+
+    #[inline]
+    pub fn vertex_at(&self, spot: Spot) -> Option<VertexId> {
+        spot.triangle.edges().map(|e| self.origin(e)).into_iter().find(|&v| self.point(v) == spot.point)
+    }
+
+    /// The sides of its own triangle that a spot lies on.
+    #[inline]
+    pub(super) fn sides_under(&self, spot: Spot) -> impl Iterator<Item = EdgeId> {
+        spot.triangle.edges().into_iter().filter(move |&edge| {
+            let [a, b] = self.ends(edge);
+            orient(spot.point, a, b) == 0.0
+        })
+    }
+
+    /// The triangles that hold a spot: its own, and those joined to that round it.
+    pub fn triangles_at(&self, spot: Spot) -> impl Iterator<Item = TriangleId> {
+        let vertex = self.vertex_at(spot);
+        let across = self.sides_under(spot).filter_map(|edge| self.twin(edge)).map(EdgeId::triangle);
+        let own = vertex.is_none().then(|| std::iter::once(spot.triangle).chain(across));
+        vertex.into_iter().flat_map(|v| self.fan(v).map(EdgeId::triangle)).chain(own.into_iter().flatten())
+    }
+
+    /// The angle of floor round a vertex, in radians.
+    fn angle(&self, vertex: VertexId) -> f64 {
+        let angle = |edge: EdgeId| {
+            let ([apex, right], [left, _]) = (self.ends(edge), self.ends(edge.previous()));
+            (right - apex).angle_to(left - apex)
+        };
+        self.fan(vertex).map(angle).sum()
+    }
+}

@@ -1,0 +1,162 @@
+//! Triangle meshes of a level's floor, and the walks over them that every query shares.
+
+mod arrangement;
+mod build;
+mod expansion;
+mod ids;
+mod locate;
+mod surfaces;
+mod triangulation;
+
+pub use build::Patch;
+pub use expansion::{Expansion, Visitor};
+pub use ids::{EdgeFlags, EdgeId, TriangleId, VertexId};
+pub use locate::Spot;
+pub use surfaces::{MeshLink, Surfaces};
+
+use crate::geometry::{Bounds, Point, convex};
+
+/// A surface made of anticlockwise triangles, and defined by which of them adjoin.
+///
+/// Triangle `t` owns the half-edges `3t`, `3t + 1` and `3t + 2`, and lies on their left. A half-edge
+/// without a twin is a wall. Each wall-bounded fan of triangles has a vertex of its own, so floors
+/// may overlap in plan, walls may have no thickness, and nothing passes through a pinch point.
+#[derive(Debug)]
+pub struct Mesh {
+    points: Vec<Point>,
+    heights: Vec<f64>,
+    /// For each vertex, the most clockwise half-edge that leaves it: a wall, if it touches one.
+    leaving: Vec<EdgeId>,
+    origins: Vec<VertexId>,
+    twins: Vec<Option<EdgeId>>,
+    flags: Vec<EdgeFlags>,
+    beyond: Vec<expansion::Beyond>,
+    floors: Vec<u16>,
+    components: Vec<u32>,
+    component_areas: Vec<f64>,
+    bounds: Bounds,
+    tolerance: f64,
+    cells: locate::Cells,
+}
+
+impl Mesh {
+    pub fn vertex_count(&self) -> usize {
+        self.points.len()
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.floors.len()
+    }
+
+    pub fn vertices(&self) -> impl Iterator<Item = VertexId> + use<> {
+        (0..self.vertex_count()).map(VertexId::new)
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = TriangleId> + use<> {
+        (0..self.triangle_count()).map(TriangleId::new)
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = EdgeId> + use<> {
+        (0..self.origins.len()).map(EdgeId::new)
+    }
+
+    #[inline]
+    pub fn point(&self, vertex: VertexId) -> Point {
+        self.points[vertex.index()]
+    }
+
+    pub fn height(&self, vertex: VertexId) -> f64 {
+        self.heights[vertex.index()]
+    }
+
+    #[inline]
+    pub fn origin(&self, edge: EdgeId) -> VertexId {
+        self.origins[edge.index()]
+    }
+
+    #[inline]
+    pub fn twin(&self, edge: EdgeId) -> Option<EdgeId> {
+        self.twins[edge.index()]
+    }
+
+    #[inline]
+    pub fn is_wall(&self, edge: EdgeId) -> bool {
+        self.twin(edge).is_none()
+    }
+
+    pub fn flags(&self, edge: EdgeId) -> EdgeFlags {
+        self.flags[edge.index()]
+    }
+
+    /// Where the half-edge starts and ends.
+    #[inline]
+    pub fn ends(&self, edge: EdgeId) -> [Point; 2] {
+        [edge, edge.next()].map(|edge| self.point(self.origin(edge)))
+    }
+
+    #[inline]
+    pub fn corners(&self, triangle: TriangleId) -> [Point; 3] {
+        triangle.edges().map(|edge| self.point(self.origin(edge)))
+    }
+
+    pub fn floor(&self, triangle: TriangleId) -> u16 {
+        self.floors[triangle.index()]
+    }
+
+    /// The half-edges that leave a vertex, anticlockwise from its wall.
+    pub fn fan(&self, vertex: VertexId) -> impl Iterator<Item = EdgeId> {
+        let first = self.leaving[vertex.index()];
+        std::iter::successors(Some(first), move |edge| self.twin(edge.previous()).filter(|&e| e != first))
+    }
+
+    /// The wall that leaves a vertex, if it lies on one.
+    pub fn wall_from(&self, vertex: VertexId) -> Option<EdgeId> {
+        Some(self.leaving[vertex.index()]).filter(|&edge| self.is_wall(edge))
+    }
+
+    /// Each closed run of walls. The first of a component need not be its border.
+    pub fn rings(&self) -> Vec<Vec<EdgeId>> {
+        let mut done = vec![false; self.vertex_count()];
+        let mut rings = Vec::new();
+        for mut vertex in self.vertices() {
+            let mut ring = Vec::new();
+            while let Some(wall) = self.wall_from(vertex).filter(|_| !done[vertex.index()]) {
+                done[vertex.index()] = true;
+                ring.push(wall);
+                vertex = self.origin(wall.next());
+            }
+            if !ring.is_empty() {
+                rings.push(ring);
+            }
+        }
+        rings
+    }
+
+    /// Which connected part of the mesh a triangle is in. Links do not join parts.
+    #[inline]
+    pub fn component(&self, triangle: TriangleId) -> usize {
+        self.components[triangle.index()] as usize
+    }
+
+    pub fn component_areas(&self) -> &[f64] {
+        &self.component_areas
+    }
+
+    /// In plan.
+    pub fn area(&self) -> f64 {
+        self.component_areas.iter().sum()
+    }
+
+    pub fn triangle_area(&self, triangle: TriangleId) -> f64 {
+        convex::area(&self.corners(triangle))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// How far off the floor a point may lie and still be brought onto it.
+    pub fn tolerance(&self) -> f64 {
+        self.tolerance
+    }
+}

@@ -1,0 +1,144 @@
+//! The meshes of one level.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::arrangement::{Arrangement, Face};
+use super::{EdgeFlags, Mesh, Patch, Spot};
+use crate::InputError;
+use crate::error::refuse;
+use crate::geometry::{Point, thicken};
+use crate::scene::{Barrier, Level, Repair, Shape};
+
+/// One direction of a link, between two spots of the walk mesh.
+#[derive(Clone, Copy, Debug)]
+pub struct MeshLink {
+    pub from: Spot,
+    pub to: Spot,
+    pub seconds: f64,
+}
+
+/// A level, meshed for sight and for walking. With plain walls and no body radius, the three
+/// meshes are one.
+#[derive(Debug)]
+pub struct Surfaces {
+    /// All floor, bounded by what stops sight.
+    pub sight: Arc<Mesh>,
+    /// Where a walker's centre can be.
+    pub walk: Arc<Mesh>,
+    /// The walk mesh, further cut by what stops sight: all of each triangle is seen from any point
+    /// of it.
+    pub vantage: Arc<Mesh>,
+    pub links: Vec<MeshLink>,
+    /// The walls that can be seen through, which the sight mesh does not hold.
+    pub clear_walls: Vec<[Point; 2]>,
+    pub repairs: Vec<Repair>,
+}
+
+impl Surfaces {
+    /// For a walker with no width.
+    pub fn new(level: &Level) -> Result<Self, InputError> {
+        Self::with_radius(level, 0.0)
+    }
+
+    pub fn with_radius(level: &Level, radius: f64) -> Result<Self, InputError> {
+        level.validate()?;
+        if radius >= level.bounds().diagonal() {
+            refuse!("no floor is wide enough for a body radius of {radius}");
+        }
+        let drawn = Floors::new(level, &[])?;
+        let Some(sight) = drawn.mesh(|face| face.flags.intersects(EdgeFlags::STOPS_SIGHT)) else {
+            let at = level.bounds().centre();
+            refuse!(
+                "no floor is left round {at}: its outline encloses no area, or obstacles cover all of it"
+            );
+        };
+        let margins = if radius > 0.0 { drawn.margins(radius) } else { Vec::new() };
+        let inset = if radius > 0.0 { Some(Floors::new(level, &margins)?) } else { None };
+        let walked = inset.as_ref().unwrap_or(&drawn);
+
+        let plain = walked.faces().all(|(_, face)| face.flags == EdgeFlags::SOLID && face.walkable);
+        let walk = if plain { Some(sight.clone()) } else { walked.mesh(stops_walker) };
+        let Some(walk) = walk else {
+            refuse!(
+                "no floor can be walked on with a body radius of {radius}: it is all covered or too narrow"
+            );
+        };
+        let screened = walked.faces().any(|(_, face)| face.walkable && face.flags == EdgeFlags::STOPS_SIGHT);
+        let vantage =
+            screened.then(|| walked.mesh(|face| face.walkable)).flatten().unwrap_or_else(|| walk.clone());
+
+        let mut repairs: Vec<Repair> = drawn.floors.iter().flat_map(|floor| floor.1.repairs()).collect();
+        let links = mesh_links(level, &walk, radius, &mut repairs);
+        let clear = drawn.faces().filter(|(_, face)| face.walkable && face.flags == EdgeFlags::STOPS_WALKING);
+        Ok(Self { sight, walk, vantage, links, clear_walls: clear.map(|wall| wall.0).collect(), repairs })
+    }
+}
+
+fn stops_walker(face: Face) -> bool {
+    face.walkable && face.flags.intersects(EdgeFlags::STOPS_WALKING)
+}
+
+fn mesh_links(level: &Level, walk: &Mesh, radius: f64, repairs: &mut Vec<Repair>) -> Vec<MeshLink> {
+    let mut links = Vec::new();
+    for link in &level.links {
+        // A ladder is drawn against its wall, where the centre of a wide walker never gets.
+        let [from, to] =
+            [link.from, link.to].map(|end| walk.locate(end).or_else(|| walk.nearest(end, 2.0 * radius)));
+        let (Some(from), Some(to)) = (from, to) else {
+            let end = if from.is_none() { link.from } else { link.to };
+            repairs.push(Repair::new(format!("{} is not used: one end is off the floor", link.name), end.at));
+            continue;
+        };
+        links.push(MeshLink { from, to, seconds: link.seconds });
+        if !link.one_way {
+            links.push(MeshLink { from: to, to: from, seconds: link.seconds });
+        }
+    }
+    links
+}
+
+/// The arrangement of each floor, with its number.
+struct Floors<'a> {
+    level: &'a Level,
+    floors: Vec<(u16, Arrangement<'a>)>,
+}
+
+impl<'a> Floors<'a> {
+    fn new(level: &'a Level, extra: &'a [Shape]) -> Result<Self, InputError> {
+        let gap = level.bounds().tolerance();
+        let numbers: BTreeSet<u16> = level.shapes.iter().map(|shape| shape.floor).collect();
+        let floors = numbers.into_iter().map(|floor| {
+            let shapes = level.shapes.iter().chain(extra).filter(|shape| shape.floor == floor).collect();
+            let walls: Vec<_> = level.walls.iter().filter(|wall| wall.floor == floor).collect();
+            Ok((floor, Arrangement::new(shapes, &walls, gap)?))
+        });
+        Ok(Self { level, floors: floors.collect::<Result<_, InputError>>()? })
+    }
+
+    fn faces(&self) -> impl Iterator<Item = ([Point; 2], Face)> {
+        self.floors.iter().flat_map(|floor| floor.1.faces())
+    }
+
+    fn mesh(&self, wanted: impl Fn(Face) -> bool) -> Option<Arc<Mesh>> {
+        let mut patch = Patch::default();
+        for (floor, arrangement) in &self.floors {
+            let height = self.level.heights.get(usize::from(*floor)).copied().unwrap_or_default();
+            arrangement.carve(&wanted, *floor, height, &mut patch);
+        }
+        (!patch.floors.is_empty()).then(|| Arc::new(Mesh::new(patch)))
+    }
+
+    /// The strips along the walls that a walker's centre cannot enter.
+    fn margins(&self, radius: f64) -> Vec<Shape> {
+        let mut margins = Vec::new();
+        for (floor, arrangement) in &self.floors {
+            let walls = arrangement.faces().filter(|wall| stops_walker(wall.1)).map(|wall| wall.0.to_vec());
+            margins.extend(thicken(walls, radius).iter().map(|strip| Shape {
+                floor: *floor,
+                ..Shape::from_polygon("the margin along the walls", Some(Barrier::StopsWalking), strip)
+            }));
+        }
+        margins
+    }
+}

@@ -1,0 +1,17 @@
+use serde::Serialize;
+
+use crate::geometry::Point;
+
+/// Something that was mended or left out on the way from a file to a mesh.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Repair {
+    pub message: String,
+    pub at: Option<Point>,
+}
+
+impl Repair {
+    pub fn new(message: impl Into<String>, at: impl Into<Option<Point>>) -> Self {
+        Self { message: message.into(), at: at.into() }
+    }
+}

@@ -1,0 +1,139 @@
+//! The exact view from a point.
+
+use super::aim;
+use crate::geometry::{Cone, Point};
+use crate::mesh::{EdgeId, Expansion, Mesh, Spot, Visitor};
+use crate::scene::Lens;
+
+/// The longest chord, in radians, that stands for a range arc in an outline.
+const CHORD: f64 = std::f64::consts::PI / 90.0;
+
+/// All that is seen from one spot. Reuse one for many views, and it allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    outline: Outline,
+    expansion: Expansion,
+}
+
+impl View {
+    pub fn look(&mut self, mesh: &Mesh, eye: Spot, lens: &Lens) {
+        let outline = &mut self.outline;
+        outline.points.clear();
+        (outline.eye, outline.twice_area) = (eye.point, 0.0);
+        match lens.range {
+            None => aim::expand(&mut self.expansion, mesh, eye, lens, outline),
+            Some(range) => {
+                aim::expand(&mut self.expansion, mesh, eye, lens, &mut Ranged { outline, mesh, range })
+            }
+        };
+        if outline.points.len() > 1 && outline.points.first() == outline.points.last() {
+            outline.points.pop();
+        }
+    }
+
+    pub fn eye(&self) -> Point {
+        self.outline.eye
+    }
+
+    /// Exact to rounding, range arcs included.
+    pub fn area(&self) -> f64 {
+        self.outline.twice_area / 2.0
+    }
+
+    /// Anticlockwise. It passes through the eye where the view is less than a full turn.
+    pub fn outline(&self) -> &[Point] {
+        &self.outline.points
+    }
+
+    pub fn to_polygon(&self) -> geo::Polygon {
+        geo::Polygon::new(self.outline().iter().copied().collect(), Vec::new())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Outline {
+    eye: Point,
+    points: Vec<Point>,
+    twice_area: f64,
+}
+
+impl Outline {
+    #[inline]
+    fn wall(&mut self, [right, left]: [Point; 2]) {
+        self.twice_area += (right - self.eye).cross(left - self.eye);
+        // Whether two walls share a corner is unpredictable, so the repeat is dropped without a branch.
+        let repeats = self.points.last().is_some_and(|last| (last.x == right.x) & (last.y == right.y));
+        self.points.truncate(self.points.len() - usize::from(repeats));
+        self.points.extend_from_slice(&[right, left]);
+    }
+
+    /// The arc between two directions.
+    fn arc(&mut self, from: Point, to: Point, radius: f64) {
+        let angle = from.angle_to(to).abs();
+        self.twice_area += radius * radius * angle;
+        let (start, chords) = (from.unit() * radius, (angle / CHORD).ceil().max(1.0));
+        self.points.extend((0..=chords as usize).map(|i| {
+            let turn = Point::from_angle(angle * i as f64 / chords);
+            self.eye + start * turn.x + start.left() * turn.y
+        }));
+    }
+}
+
+impl Visitor for Outline {
+    #[inline]
+    fn begin(&mut self, joined: bool) {
+        if !joined {
+            self.points.push(self.eye);
+        }
+    }
+
+    #[inline]
+    fn stop(&mut self, ends: [Point; 2], cone: &Cone) {
+        self.wall(cone.span(self.eye, ends));
+    }
+}
+
+/// Cuts an outline off at a circle round the eye.
+struct Ranged<'a> {
+    outline: &'a mut Outline,
+    mesh: &'a Mesh,
+    range: f64,
+}
+
+impl Visitor for Ranged<'_> {
+    fn begin(&mut self, joined: bool) {
+        self.outline.begin(joined);
+    }
+
+    fn crosses(&mut self, edge: EdgeId, _: &Cone) -> bool {
+        aim::in_range(self.outline.eye, self.mesh.ends(edge), self.range)
+    }
+
+    fn stop(&mut self, ends: [Point; 2], cone: &Cone) {
+        let Self { outline, range, .. } = self;
+        let (eye, range) = (outline.eye, *range);
+        let [right, left] = cone.span(eye, ends);
+        let (from, along) = (right - eye, left - right);
+        let span = along.dot(along);
+        // The stretch inside the circle, as shares of the way from right to left.
+        let nearest = -from.dot(along) / span;
+        let half = ((range * range * span - from.cross(along) * from.cross(along)).sqrt()) / span;
+        let (enters, leaves) = (nearest - half, nearest + half);
+        if !(enters < 1.0 && leaves > 0.0) {
+            return if from.length() < range {
+                outline.wall([right, left])
+            } else {
+                outline.arc(from, left - eye, range)
+            };
+        }
+        let first = if enters > 0.0 { right.towards(left, enters) } else { right };
+        let last = if leaves < 1.0 { right.towards(left, leaves) } else { left };
+        if enters > 0.0 {
+            outline.arc(from, from + along * enters, range);
+        }
+        outline.wall([first, last]);
+        if leaves < 1.0 {
+            outline.arc(from + along * leaves, left - eye, range);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The exact shortest distance from a set of starts to every point of the floor.
+//!
+//! Dijkstra gives the distance to each corner. A start then lights all that it sees, and each corner
+//! the shadow that it casts; each triangle keeps the windows through which it is lit. Windows that
+//! cannot hold a shortest route are dropped by the filter of Xin and Wang (2009).
+
+use super::graph::{Graph, NodeId};
+use super::search::Search;
+use crate::geometry::{Buckets, Cone, Point};
+use crate::mesh::{EdgeId, Expansion, Mesh, Spot, TriangleId, VertexId, Visitor};
+
+/// A cone of straight walks from a root: a start, a corner or the end of a link.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub root: Point,
+    /// Of the root.
+    pub distance: f64,
+    pub cone: Cone,
+}
+
+/// A root, from which straight walks lead on.
+#[derive(Clone, Copy, Debug)]
+enum Root {
+    Free(Spot, f64),
+    Corner(NodeId, f64),
+}
+
+#[derive(Debug)]
+pub struct DistanceField {
+    windows: Buckets<Window>,
+    roots: Vec<Root>,
+    search: Search,
+}
+
+impl DistanceField {
+    pub fn new(graph: &Graph, starts: &[Spot]) -> Self {
+        let mesh = graph.mesh();
+        let mut search = Search::default();
+        search.begin(graph, starts);
+        let mut roots: Vec<Root> = starts.iter().map(|&start| Root::Free(start, 0.0)).collect();
+        while let Some((node, distance)) = search.settle(graph) {
+            if graph.corner(node).is_some() {
+                roots.push(Root::Corner(node, distance));
+            } else if search.route_back(node).next().is_some_and(|step| step.by_link) {
+                roots.push(Root::Free(graph.spot(node), distance));
+            }
+        }
+
+        let mut expansion = Expansion::default();
+        let mut light = Light::new(mesh);
+        roots.retain(|&root| match root {
+            Root::Free(spot, distance) => {
+                expansion.all_round(mesh, spot, light.from(spot, distance));
+                true
+            }
+            Root::Corner(node, distance) => {
+                let (spot, (from, onward)) = (graph.spot(node), search.arrival(graph, node));
+                let shortest = mesh.vertex_at(spot).is_none_or(|vertex| !light.beats((vertex, distance)));
+                if let Some(shadow) =
+                    graph.corner(node).and_then(|c| c.shadow(from, onward.flank)).filter(|_| shortest)
+                {
+                    expansion.within(mesh, spot, &[shadow], light.from(spot, distance));
+                }
+                shortest
+            }
+        });
+        // Vertices came nearer as later roots lit them, so the filter now drops more.
+        let kept =
+            light.windows.iter().filter(|(_, _, rivals)| !rivals.iter().flatten().any(|&r| light.beats(r)));
+        let kept: Vec<_> = kept.map(|&(triangle, window, _)| (triangle.index() as u32, window)).collect();
+        Self { windows: Buckets::new(mesh.triangle_count(), &kept), roots, search }
+    }
+
+    /// Empty if the triangle cannot be reached.
+    pub fn windows(&self, triangle: TriangleId) -> &[Window] {
+        &self.windows[triangle.index()]
+    }
+
+    /// `None` if the spot cannot be reached.
+    #[inline]
+    pub fn distance(&self, spot: Spot) -> Option<f64> {
+        self.arrival(spot).map(|arrival| arrival.0)
+    }
+
+    /// The distance to a spot, and the point from which the shortest route comes straight to it.
+    #[inline]
+    pub fn arrival(&self, spot: Spot) -> Option<(f64, Point)> {
+        let mut best = (f64::INFINITY, spot.point);
+        for window in self.windows(spot.triangle) {
+            let distance = window.distance + window.root.distance(spot.point);
+            if distance < best.0 && window.cone.contains(window.root, spot.point) {
+                best = (distance, window.root);
+            }
+        }
+        best.0.is_finite().then_some(best)
+    }
+
+    /// The starts and ends of links from which the field spreads in every direction, with their distances.
+    pub fn sources(&self) -> impl Iterator<Item = (Spot, f64)> {
+        self.roots.iter().filter_map(|root| match *root {
+            Root::Free(spot, distance) => Some((spot, distance)),
+            Root::Corner(..) => None,
+        })
+    }
+
+    /// The distance to a node of the graph. See [`Search`] for when it is exact.
+    pub fn node_distance(&self, node: NodeId) -> Option<f64> {
+        self.search.distance(node)
+    }
+
+    /// Hands over each straight walk that can extend a shortest route to a node: where it starts,
+    /// the distance there, and the node.
+    pub fn each_leg(&self, graph: &Graph, mut visit: impl FnMut(Spot, f64, NodeId)) {
+        let (mut expansion, mut free) = (Expansion::default(), Vec::new());
+        for &root in &self.roots {
+            let (spot, distance, legs) = match root {
+                Root::Free(spot, distance) => {
+                    graph.legs_from(spot, &mut expansion, &mut free);
+                    (spot, distance, &free[..])
+                }
+                Root::Corner(node, distance) => {
+                    (graph.spot(node), distance, graph.legs_onward(self.search.arrival(graph, node).1))
+                }
+            };
+            legs.iter().for_each(|leg| visit(spot, distance, leg.to));
+        }
+    }
+}
+
+/// A window is useless if this vertex turns out to be nearer than this distance.
+type Rival = (VertexId, f64);
+
+/// Spreads the windows of one root after another.
+struct Light<'a> {
+    mesh: &'a Mesh,
+    root: Point,
+    distance: f64,
+    /// For each vertex, the shortest distance found so far.
+    nearest: Vec<f64>,
+    /// The ends of the edge last crossed.
+    rivals: Option<[Rival; 2]>,
+    windows: Vec<(TriangleId, Window, Option<[Rival; 2]>)>,
+}
+
+impl<'a> Light<'a> {
+    fn new(mesh: &'a Mesh) -> Self {
+        let nearest = vec![f64::INFINITY; mesh.vertex_count()];
+        Self { mesh, root: Point::default(), distance: 0.0, nearest, rivals: None, windows: Vec::new() }
+    }
+
+    fn from(&mut self, root: Spot, distance: f64) -> &mut Self {
+        (self.root, self.distance) = (root.point, distance);
+        self
+    }
+
+    /// The margin lets no tie, however rounded, drop both of two windows.
+    fn beats(&self, (vertex, distance): Rival) -> bool {
+        self.nearest[vertex.index()] < distance - (self.mesh.tolerance() + 1e-12 * distance)
+    }
+}
+
+impl Visitor for Light<'_> {
+    fn begin(&mut self, _: bool) {
+        self.rivals = None;
+    }
+
+    fn vertex(&mut self, leaving: EdgeId, _: Option<VertexId>) {
+        let vertex = self.mesh.origin(leaving);
+        let nearest = &mut self.nearest[vertex.index()];
+        *nearest = nearest.min(self.distance + self.root.distance(self.mesh.point(vertex)));
+    }
+
+    /// If walking along the edge from one end beats the window at its far side, it beats all of it.
+    fn crosses(&mut self, edge: EdgeId, cone: &Cone) -> bool {
+        let [right, left] = cone.span(self.root, self.mesh.ends(edge));
+        let rivals = [(edge, left), (edge.next(), right)].map(|(end, far)| {
+            let vertex = self.mesh.origin(end);
+            (vertex, self.distance + self.root.distance(far) - self.mesh.point(vertex).distance(far))
+        });
+        self.rivals = Some(rivals);
+        !rivals.into_iter().any(|rival| self.beats(rival))
+    }
+
+    fn triangle(&mut self, triangle: TriangleId, cone: &Cone) {
+        self.windows.push((
+            triangle,
+            Window { root: self.root, distance: self.distance, cone: *cone },
+            self.rivals,
+        ));
+    }
+}
