@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Rows;
 use crate::explore::Roadmap;
 use crate::geometry::{Bounds, convex};
-use crate::mesh::{EdgeFlags, Mesh, Surfaces};
+use crate::mesh::{EdgeFlags, Surfaces};
 use crate::scene::{Place, Repair};
 
 #[derive(Clone, Debug, Serialize)]
@@ -46,8 +46,8 @@ pub(super) fn info(Surfaces { sight, walk, repairs, .. }: &Surfaces) -> InfoResp
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PlanResponse {
     pub floor: Rows<6>,
-    /// Empty if all the floor is walkable.
-    pub walkable: Rows<6>,
+    /// The floor that lies under water or low cover.
+    pub unwalkable: Rows<6>,
     /// In order along each ring.
     pub solid_walls: Rows<4>,
     pub clear_walls: Rows<4>,
@@ -55,8 +55,7 @@ pub struct PlanResponse {
     pub links: Rows<4>,
 }
 
-pub(super) fn plan(Surfaces { sight, walk, links, clear_walls, .. }: &Surfaces) -> PlanResponse {
-    let triangles = |mesh: &Mesh| mesh.triangles().map(|triangle| mesh.corners(triangle)).collect();
+pub(super) fn plan(Surfaces { sight, links, clear_walls, unwalkable, .. }: &Surfaces) -> PlanResponse {
     let rings = sight.rings();
     let walls = |flags| {
         rings
@@ -67,8 +66,8 @@ pub(super) fn plan(Surfaces { sight, walk, links, clear_walls, .. }: &Surfaces) 
             .collect()
     };
     PlanResponse {
-        floor: triangles(sight),
-        walkable: if walk.area() < sight.area() * (1.0 - 1e-9) { triangles(walk) } else { Rows::default() },
+        floor: sight.triangles().map(|triangle| sight.corners(triangle)).collect(),
+        unwalkable: unwalkable.iter().copied().collect(),
         solid_walls: walls(EdgeFlags::SOLID),
         clear_walls: clear_walls.iter().copied().collect(),
         screens: walls(EdgeFlags::STOPS_SIGHT),

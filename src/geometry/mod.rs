@@ -15,5 +15,5 @@ pub use buckets::Buckets;
 pub use groups::Groups;
 pub use offset::thicken;
 pub use point::Point;
-pub use predicates::{orient, triangle_contains};
+pub use predicates::{orient, triangle_contains, unsure_below};
 pub use ray::{Cone, Ray};

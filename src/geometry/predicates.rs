@@ -15,6 +15,12 @@ pub fn orient(a: Point, b: Point, c: Point) -> f64 {
     if determinant.abs() >= FILTER * (left.abs() + right.abs()) { determinant } else { exactly(a, b, c) }
 }
 
+/// The cross product of two rounded differences of points, no longer than these, has the right sign
+/// if its size is above this.
+pub fn unsure_below(length: f64, other_length: f64) -> f64 {
+    2.0 * FILTER * length * other_length
+}
+
 #[cold]
 #[inline(never)]
 fn exactly(a: Point, b: Point, c: Point) -> f64 {

@@ -44,6 +44,8 @@ pub struct Arrangement<'a> {
     network: Network,
     mends: Vec<Mend>,
     cdt: Cdt,
+    /// For each face of the triangulation.
+    grounds: Vec<Ground>,
     /// For each directed edge of the triangulation.
     faces: Vec<Option<Face>>,
 }
@@ -74,15 +76,15 @@ impl<'a> Arrangement<'a> {
         let Some(cdt) = cdt else {
             refuse!("its walls are too tangled to repair. Remove those that overlap")
         };
-        let mut arrangement = Self { shapes, sources, network, mends, cdt, faces: Vec::new() };
-        let grounds = arrangement.grounds();
-        arrangement.faces =
-            arrangement.cdt.directed_edges().map(|side| arrangement.face(side, &grounds)).collect();
+        let mut arrangement =
+            Self { shapes, sources, network, mends, cdt, grounds: Vec::new(), faces: Vec::new() };
+        arrangement.grounds = arrangement.survey();
+        arrangement.faces = arrangement.cdt.directed_edges().map(|side| arrangement.face(side)).collect();
         Ok(arrangement)
     }
 
     /// What covers each triangle, by a depth-first walk in from the outside.
-    fn grounds(&self) -> Vec<Ground> {
+    fn survey(&self) -> Vec<Ground> {
         let mut tally = Tally::new(self);
         let mut grounds = vec![None; self.cdt.num_all_faces()];
         grounds[self.cdt.outer_face().index()] = Some(Ground::default());
@@ -101,8 +103,8 @@ impl<'a> Arrangement<'a> {
         grounds.into_iter().map(Option::unwrap_or_default).collect()
     }
 
-    fn face(&self, side: CdtSide, grounds: &[Ground]) -> Option<Face> {
-        let (left, right) = (grounds[side.face().index()], grounds[side.rev().face().index()]);
+    fn face(&self, side: CdtSide) -> Option<Face> {
+        let (left, right) = (self.grounds[side.face().index()], self.grounds[side.rev().face().index()]);
         if !left.floor || !side.is_constraint_edge() {
             return None;
         }
@@ -128,6 +130,14 @@ impl<'a> Arrangement<'a> {
     /// Every wall face, with its two ends.
     pub fn faces(&self) -> impl Iterator<Item = ([Point; 2], Face)> {
         self.cdt.directed_edges().filter_map(|side| Some((ends(side), self.faces[side.index()]?)))
+    }
+
+    /// The triangles of floor that cannot be walked on.
+    pub fn unwalkable(&self) -> impl Iterator<Item = [Point; 3]> {
+        let faces = self.cdt.inner_faces().map(|face| (face, self.grounds[face.index()]));
+        faces
+            .filter(|(_, ground)| ground.floor && !ground.walkable)
+            .map(|(face, _)| face.adjacent_edges().map(|side| ends(side)[0]))
     }
 
     /// Adds to the patch the floor that the wanted faces enclose.

@@ -43,6 +43,9 @@ impl Mesh {
             heights,
             leaving,
             origins: fans.into_iter().map(|vertex| VertexId::new(vertex as usize)).collect(),
+            ends: (0..corners.len())
+                .map(|i| [corners[i].0, corners[EdgeId::new(i).next().index()].0])
+                .collect(),
             twins,
             flags,
             beyond: Vec::new(),

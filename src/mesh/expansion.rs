@@ -1,19 +1,19 @@
 //! Triangular expansion (Bungiu, Hemmer, Hershberger, Huang and Kröller, 2014): walks outwards from
 //! an eye through every triangle that it sees, narrowing a cone at each vertex.
 //!
-//! It departs from the paper in being iterative, and in dropping cones of zero width, so a view has
-//! no antennae. Views, coverage, the corner graph and distance fields are all [`Visitor`]s of it.
+//! It departs from the paper in two ways. Cones of zero width are dropped, so a view has no antennae.
+//! And it goes breadth first with no branch on the way a cone turns: that branch cannot be predicted,
+//! whereas a processor can overlap the steps of several cones.
+//!
+//! Views, coverage, the corner graph and distance fields are all [`Visitor`]s of this one walk.
+
+use std::hint::select_unpredictable;
 
 use super::{EdgeId, Mesh, Spot, TriangleId, VertexId};
-use crate::geometry::{Cone, Point, Ray, orient, triangle_contains};
+use crate::geometry::{Cone, Point, Ray, orient, triangle_contains, unsure_below};
 
-/// Receives what an eye sees. Stops come in anticlockwise order.
+/// Receives what an eye sees: first triangles and vertices, outwards, and then the stops, anticlockwise.
 pub trait Visitor {
-    /// Begins the cones that leave one of the eye's own triangles. `joined` says whether they
-    /// continue from the last ones without a gap.
-    #[inline]
-    fn begin(&mut self, _joined: bool) {}
-
     /// The part of this triangle in the cone is seen. A triangle may come again, with another cone.
     #[inline]
     fn triangle(&mut self, _triangle: TriangleId, _cone: &Cone) {}
@@ -23,7 +23,8 @@ pub trait Visitor {
     #[inline]
     fn vertex(&mut self, _leaving: EdgeId, _behind: Option<VertexId>) {}
 
-    /// Whether to look on through an open edge, which runs from right to left.
+    /// Whether to look on through an open edge, which runs from right to left. If so, the triangle
+    /// beyond it comes next.
     #[inline]
     fn crosses(&mut self, _edge: EdgeId, _cone: &Cone) -> bool {
         true
@@ -32,27 +33,31 @@ pub trait Visitor {
     /// The cone ends at this edge: a wall, or one that [`Self::crosses`] refused.
     #[inline]
     fn stop(&mut self, _ends: [Point; 2], _cone: &Cone) {}
+
+    /// Nothing is seen between the last stop and the next.
+    #[inline]
+    fn gap(&mut self) {}
 }
 
-/// All that one step of the walk reads, for one half-edge, kept together for the cache.
+/// The triangle on the far side of an open half-edge: all that one step reads, together for the cache.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Beyond {
-    Wall([Point; 2]),
-    /// The far triangle's third vertex, and its two other sides.
-    Open {
-        apex: Point,
-        vertex: VertexId,
-        right: EdgeId,
-        left: EdgeId,
-    },
+#[repr(align(32))]
+pub(super) struct Beyond {
+    apex: Point,
+    vertex: VertexId,
+    right: EdgeId,
+    left: EdgeId,
+    right_open: bool,
+    left_open: bool,
 }
 
 impl Beyond {
+    /// That of a wall is never read.
     pub(super) fn new(mesh: &Mesh, edge: EdgeId) -> Self {
-        mesh.twin(edge).map_or(Self::Wall(mesh.ends(edge)), |twin| {
-            let vertex = mesh.origin(twin.previous());
-            Self::Open { apex: mesh.point(vertex), vertex, right: twin.next(), left: twin.previous() }
-        })
+        let twin = mesh.twin(edge).unwrap_or(edge);
+        let (right, left) = (twin.next(), twin.previous());
+        let (vertex, right_open, left_open) = (mesh.origin(left), !mesh.is_wall(right), !mesh.is_wall(left));
+        Self { apex: mesh.point(vertex), vertex, right, left, right_open, left_open }
     }
 }
 
@@ -84,12 +89,38 @@ impl Beam {
     }
 }
 
+/// A ray from the eye, and the cone between it and the next ray anticlockwise.
+#[derive(Clone, Copy, Debug)]
+struct Wedge {
+    ray: Ray,
+    /// The edge that the cone has reached.
+    edge: EdgeId,
+    next: u32,
+    /// The last vertex that the ray has grazed, as seen by the cone on its left and on its right.
+    grazed: [Option<VertexId>; 2],
+}
+
+/// On which sides of the apex beyond `edge` the wedge `own` goes on.
+#[derive(Clone, Copy, Debug)]
+struct Turn {
+    own: u32,
+    edge: EdgeId,
+    right: bool,
+    left: bool,
+}
+
 /// Scratch space for expansions. Reusing one saves all allocation.
 #[derive(Clone, Debug, Default)]
 pub struct Expansion {
     /// The sides that face the eye, of the triangles that hold it, anticlockwise.
     exits: Vec<EdgeId>,
-    pending: Vec<Beam>,
+    /// The first cones, each with whether a gap comes before it.
+    beams: Vec<(Beam, bool)>,
+    /// Beam `i` begins as the wedge `2i`, and ends at the ray of `2i + 1`.
+    wedges: Vec<Wedge>,
+    /// The wedges that have reached an open edge.
+    active: Vec<u32>,
+    turns: Vec<Turn>,
 }
 
 impl Expansion {
@@ -97,36 +128,37 @@ impl Expansion {
     #[inline]
     pub fn all_round(&mut self, mesh: &Mesh, eye: Spot, visitor: &mut impl Visitor) {
         let closed = self.find_exits(mesh, eye);
-        for i in 0..self.exits.len() {
-            visitor.begin(closed || i > 0);
-            self.follow(mesh, eye.point, Beam::through(mesh, self.exits[i]), visitor);
-        }
+        self.beams.clear();
+        self.beams.extend(
+            self.exits.iter().enumerate().map(|(i, &edge)| (Beam::through(mesh, edge), i == 0 && !closed)),
+        );
+        self.follow(mesh, eye.point, visitor);
     }
 
     /// Looks through each of the sectors in turn.
     pub fn within(&mut self, mesh: &Mesh, eye: Spot, sectors: &[Cone], visitor: &mut impl Visitor) {
         self.find_exits(mesh, eye);
         let at = eye.point;
-        let mut last: Option<Ray> = None;
+        self.beams.clear();
         for sector in sectors {
-            let clipped = |edge| {
+            let known = self.beams.len();
+            let clipped = |&edge| {
                 Beam::through(mesh, edge).left_of(at, sector.right)?.left_of(at, sector.left.reversed())
             };
+            self.beams.extend(self.exits.iter().filter_map(clipped).map(|beam| (beam, true)));
             // The exits go round in order, but the sector may begin anywhere among them.
-            let beams = self.exits.iter().enumerate().filter_map(|(i, &edge)| Some((i, clipped(edge)?.cone)));
-            let rightmost =
-                beams.reduce(|a, b| if a.1.right.side_of_ray(at, b.1.right) < 0.0 { b } else { a });
-            let Some((first, _)) = rightmost else { continue };
-            for i in (first..self.exits.len()).chain(0..first) {
-                let Some(beam) = clipped(self.exits[i]) else { continue };
-                let right = beam.cone.right;
-                visitor.begin(last.is_some_and(|ray| {
-                    ray.side_of_ray(at, right) == 0.0 && ray.direction(at).dot(right.direction(at)) > 0.0
-                }));
-                last = Some(beam.cone.left);
-                self.follow(mesh, at, beam, visitor);
-            }
+            let beams = &mut self.beams[known..];
+            let wraps =
+                |pair: &[(Beam, bool)]| pair[0].0.cone.right.side_of_ray(at, pair[1].0.cone.right) < 0.0;
+            let first = beams.windows(2).position(wraps).map_or(0, |last| last + 1);
+            beams.rotate_left(first);
         }
+        for i in 1..self.beams.len() {
+            let (left, right) = (self.beams[i - 1].0.cone.left, self.beams[i].0.cone.right);
+            self.beams[i].1 =
+                left.side_of_ray(at, right) != 0.0 || left.direction(at).dot(right.direction(at)) < 0.0;
+        }
+        self.follow(mesh, at, visitor);
     }
 
     /// Whether the straight line between two spots stays on the mesh. It may graze walls, but on
@@ -156,46 +188,133 @@ impl Expansion {
         !mesh.is_wall(side)
     }
 
-    #[inline]
-    fn follow(&mut self, mesh: &Mesh, eye: Point, beam: Beam, visitor: &mut impl Visitor) {
-        let Beam { mut edge, mut cone, mut bounds } = beam;
-        visitor.triangle(edge.triangle(), &cone);
-        for (bound, leaving) in bounds.into_iter().zip([edge, edge.next()]) {
-            if bound.is_some() {
-                visitor.vertex(leaving, None);
+    fn follow(&mut self, mesh: &Mesh, eye: Point, visitor: &mut impl Visitor) {
+        let size = mesh.bounds.size();
+        let mut longest = size.x + size.y;
+        self.make_room(2 * self.beams.len());
+        let (mut count, mut moving) = (0, 0);
+        for &(Beam { edge, cone, bounds }, _) in &self.beams {
+            visitor.triangle(edge.triangle(), &cone);
+            self.active[moving] = count as u32;
+            moving += usize::from(!mesh.is_wall(edge));
+            for (ray, bound, leaving) in [(cone.right, bounds[0], edge), (cone.left, bounds[1], edge.next())]
+            {
+                self.wedges[count] = Wedge { ray, edge, next: count as u32 + 1, grazed: [bound; 2] };
+                count += 1;
+                match bound {
+                    Some(_) => visitor.vertex(leaving, None),
+                    None => longest = longest.max(ray.direction(eye).length()),
+                }
             }
         }
-        loop {
-            match mesh.beyond[edge.index()] {
-                Beyond::Open { apex, vertex, right, left } if visitor.crosses(edge, &cone) => {
-                    visitor.triangle(left.triangle(), &cone);
-                    let (from_right, from_left) = (cone.right.side(eye, apex), cone.left.side(eye, apex));
-                    if from_right < 0.0 {
-                        edge = left;
-                    } else if from_left > 0.0 {
-                        edge = right;
-                    } else if from_right == 0.0 {
-                        visitor.vertex(left, bounds[0]);
-                        (edge, cone.right, bounds[0]) = (left, Ray::towards(apex), Some(vertex));
-                    } else {
-                        if from_left == 0.0 {
-                            visitor.vertex(left, bounds[1]);
-                        } else {
-                            visitor.vertex(left, None);
-                            let cone = Cone { right: Ray::towards(apex), ..cone };
-                            self.pending.push(Beam { edge: left, cone, bounds: [Some(vertex), bounds[1]] });
-                        }
-                        (edge, cone.left, bounds[1]) = (right, Ray::towards(apex), Some(vertex));
-                    }
-                    continue;
-                }
-                Beyond::Open { .. } => visitor.stop(mesh.ends(edge), &cone),
-                Beyond::Wall(ends) => visitor.stop(ends, &cone),
+        let unsure = unsure_below(longest, size.x + size.y);
+        while moving > 0 {
+            self.make_room(count + moving);
+            self.decide(mesh, eye, unsure, moving, visitor);
+            (count, moving) = self.advance(mesh, count, moving, visitor);
+        }
+
+        for (beam, &(_, after_gap)) in self.beams.iter().enumerate() {
+            if after_gap {
+                visitor.gap();
             }
-            let Some(next) = self.pending.pop() else { return };
-            Beam { edge, cone, bounds } = next;
+            let mut own = 2 * beam;
+            while own != 2 * beam + 1 {
+                let Wedge { ray, edge, next, .. } = self.wedges[own];
+                own = next as usize;
+                visitor.stop(mesh.ends(edge), &Cone { right: ray, left: self.wedges[own].ray });
+            }
         }
     }
+
+    /// Finds on which sides of the next apex each moving cone goes on. No address here depends on an
+    /// answer, which is what lets the steps overlap.
+    #[inline(always)]
+    fn decide(&mut self, mesh: &Mesh, eye: Point, unsure: f64, moving: usize, visitor: &mut impl Visitor) {
+        let wedges = &mut self.wedges[..];
+        for (&own, turn) in self.active[..moving].iter().zip(&mut self.turns) {
+            let wedge = &wedges[own as usize];
+            let (edge, next) = (wedge.edge, wedge.next as usize);
+            let cone = Cone { right: wedge.ray, left: wedges[next].ray };
+            if !visitor.crosses(edge, &cone) {
+                *turn = Turn { own, edge, right: false, left: false };
+                continue;
+            }
+            let beyond = &mesh.beyond[edge.index()];
+            visitor.triangle(beyond.left.triangle(), &cone);
+            let [mut from_right, mut from_left] =
+                [cone.right, cone.left].map(|ray| ray.direction(eye).cross(beyond.apex - eye));
+            if (from_right.abs() <= unsure) | (from_left.abs() <= unsure) {
+                [from_right, from_left] = graze(wedges, own as usize, eye, beyond, visitor);
+            }
+            *turn = Turn { own, edge, right: from_right > 0.0, left: from_left < 0.0 };
+        }
+    }
+
+    /// Moves each cone on by a triangle. Returns the new numbers of wedges and of moving ones.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        mesh: &Mesh,
+        mut count: usize,
+        moving: usize,
+        visitor: &mut impl Visitor,
+    ) -> (usize, usize) {
+        let (wedges, active, mut kept) = (&mut self.wedges[..], &mut self.active[..], 0);
+        for turn in &self.turns[..moving] {
+            if !(turn.right | turn.left) {
+                continue;
+            }
+            let Beyond { apex, vertex, right, left, right_open, left_open } = mesh.beyond[turn.edge.index()];
+            let splits = turn.right & turn.left;
+            if splits {
+                visitor.vertex(left, None);
+            }
+            let own = &mut wedges[turn.own as usize];
+            let next = own.next;
+            own.edge = select_unpredictable(turn.right, right, left);
+            own.next = select_unpredictable(splits, count as u32, next);
+            // Each array is written just past its end, and that entry is then kept or not.
+            wedges[count] = Wedge { ray: Ray::towards(apex), edge: left, next, grazed: [Some(vertex); 2] };
+            active[kept] = turn.own;
+            kept += usize::from(select_unpredictable(turn.right, right_open, left_open));
+            active[kept] = count as u32;
+            kept += usize::from(splits & left_open);
+            count += usize::from(splits);
+        }
+        (count, kept)
+    }
+
+    #[inline]
+    fn make_room(&mut self, wedges: usize) {
+        if self.wedges.len() <= wedges {
+            let (room, edge) = (2 * wedges + 64, EdgeId::new(0));
+            self.wedges.resize(
+                room,
+                Wedge { ray: Ray::towards(Point::default()), edge, next: 0, grazed: [None; 2] },
+            );
+            self.turns.resize(room, Turn { own: 0, edge, right: false, left: false });
+            self.active.resize(room, 0);
+        }
+    }
+}
+
+/// The exact sides of a cone's two rays on which an apex lies, when it is on or very near one.
+#[cold]
+#[inline(never)]
+fn graze(
+    wedges: &mut [Wedge],
+    own: usize,
+    eye: Point,
+    beyond: &Beyond,
+    visitor: &mut impl Visitor,
+) -> [f64; 2] {
+    let rays = [own, wedges[own].next as usize];
+    let sides = rays.map(|ray| wedges[ray].ray.side(eye, beyond.apex));
+    if let Some(side) = sides.iter().position(|&side| side == 0.0) {
+        visitor.vertex(beyond.left, wedges[rays[side]].grazed[side].replace(beyond.vertex));
+    }
+    sides
 }
 
 /// Follows only the cones that hold a target.

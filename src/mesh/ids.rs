@@ -39,13 +39,13 @@ impl EdgeId {
     #[inline]
     pub fn next(self) -> Self {
         let index = self.index();
-        Self::new(if index % 3 == 2 { index - 2 } else { index + 1 })
+        Self::new(index + 1 - 3 * usize::from(index % 3 == 2))
     }
 
     #[inline]
     pub fn previous(self) -> Self {
         let index = self.index();
-        Self::new(if index.is_multiple_of(3) { index + 2 } else { index - 1 })
+        Self::new(index + 3 * usize::from(index.is_multiple_of(3)) - 1)
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Mesh {
     /// For each vertex, the most clockwise half-edge that leaves it: a wall, if it touches one.
     leaving: Vec<EdgeId>,
     origins: Vec<VertexId>,
+    /// Each half-edge's two points again, to save a hop through `origins`.
+    ends: Vec<[Point; 2]>,
     twins: Vec<Option<EdgeId>>,
     flags: Vec<EdgeFlags>,
     beyond: Vec<expansion::Beyond>,
@@ -91,12 +93,13 @@ impl Mesh {
     /// Where the half-edge starts and ends.
     #[inline]
     pub fn ends(&self, edge: EdgeId) -> [Point; 2] {
-        [edge, edge.next()].map(|edge| self.point(self.origin(edge)))
+        self.ends[edge.index()]
     }
 
     #[inline]
     pub fn corners(&self, triangle: TriangleId) -> [Point; 3] {
-        triangle.edges().map(|edge| self.point(self.origin(edge)))
+        let [[a, b], _, [c, _]] = self.ends.as_chunks().0[triangle.index()];
+        [a, b, c]
     }
 
     pub fn floor(&self, triangle: TriangleId) -> u16 {

@@ -32,6 +32,8 @@ pub struct Surfaces {
     pub links: Vec<MeshLink>,
     /// The walls that can be seen through, which the sight mesh does not hold.
     pub clear_walls: Vec<[Point; 2]>,
+    /// The floor under water and low cover, as triangles.
+    pub unwalkable: Vec<[Point; 3]>,
     pub repairs: Vec<Repair>,
 }
 
@@ -71,7 +73,9 @@ impl Surfaces {
         let mut repairs: Vec<Repair> = drawn.floors.iter().flat_map(|floor| floor.1.repairs()).collect();
         let links = mesh_links(level, &walk, radius, &mut repairs);
         let clear = drawn.faces().filter(|(_, face)| face.walkable && face.flags == EdgeFlags::STOPS_WALKING);
-        Ok(Self { sight, walk, vantage, links, clear_walls: clear.map(|wall| wall.0).collect(), repairs })
+        let clear_walls = clear.map(|wall| wall.0).collect();
+        let unwalkable = drawn.floors.iter().flat_map(|floor| floor.1.unwalkable()).collect();
+        Ok(Self { sight, walk, vantage, links, clear_walls, unwalkable, repairs })
     }
 }
 

@@ -32,10 +32,13 @@ impl From<Point> for Place {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Lens {
     /// In the level's units.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<f64>,
     /// The field of view, in degrees.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub fov: Option<f64>,
     /// The middle of the field of view, in degrees from +x towards +y. 0 if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<f64>,
 }
 
@@ -93,6 +96,7 @@ pub struct Markers {
     pub cameras: Vec<Camera>,
     /// Where tours begin.
     #[cfg_attr(feature = "typescript", ts(optional))]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Place>,
     pub teams: Vec<Team>,
     pub labels: Vec<Label>,

@@ -81,10 +81,8 @@ impl Outline {
 
 impl Visitor for Outline {
     #[inline]
-    fn begin(&mut self, joined: bool) {
-        if !joined {
-            self.points.push(self.eye);
-        }
+    fn gap(&mut self) {
+        self.points.push(self.eye);
     }
 
     #[inline]
@@ -101,8 +99,8 @@ struct Ranged<'a> {
 }
 
 impl Visitor for Ranged<'_> {
-    fn begin(&mut self, joined: bool) {
-        self.outline.begin(joined);
+    fn gap(&mut self) {
+        self.outline.gap();
     }
 
     fn crosses(&mut self, edge: EdgeId, _: &Cone) -> bool {

@@ -149,7 +149,7 @@ impl<'a> Light<'a> {
     }
 
     fn from(&mut self, root: Spot, distance: f64) -> &mut Self {
-        (self.root, self.distance) = (root.point, distance);
+        (self.root, self.distance, self.rivals) = (root.point, distance, None);
         self
     }
 
@@ -160,10 +160,6 @@ impl<'a> Light<'a> {
 }
 
 impl Visitor for Light<'_> {
-    fn begin(&mut self, _: bool) {
-        self.rivals = None;
-    }
-
     fn vertex(&mut self, leaving: EdgeId, _: Option<VertexId>) {
         let vertex = self.mesh.origin(leaving);
         let nearest = &mut self.nearest[vertex.index()];

@@ -1,0 +1,43 @@
+precision highp float;
+
+// The point of the level in the middle of the canvas.
+uniform vec2 centre;
+// Device pixels for one unit of the level, and for one CSS pixel.
+uniform float scale;
+uniform float ratio;
+// Of the canvas, in device pixels.
+uniform vec2 size;
+
+#ifdef VERTEX
+#define VARYING out
+
+// Device pixels from the middle of the canvas.
+vec2 toPixels(vec2 point) {
+  return (point - centre) * scale;
+}
+
+void place(vec2 pixels) {
+  gl_Position = vec4(2.0 * pixels / size, 0.0, 1.0);
+}
+#else
+#define VARYING in
+
+vec2 here() {
+  return centre + (gl_FragCoord.xy - 0.5 * size) / scale;
+}
+
+// How much of this pixel a line covers, given its distance in device pixels and half its CSS width.
+float onLine(float away, float halfWidth) {
+  return clamp(halfWidth * ratio + 0.5 - away, 0.0, 1.0);
+}
+
+// The distance to the nearest multiple of the spacing.
+float fromMultiple(float value, float spacing) {
+  return abs(fract(value / spacing + 0.5) - 0.5) * spacing;
+}
+
+// Lays a colour, at a share of its opacity, over a premultiplied one.
+vec4 over(vec4 under, vec4 colour, float share) {
+  return mix(under, vec4(colour.rgb, 1.0), colour.a * share);
+}
+#endif

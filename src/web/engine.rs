@@ -1,0 +1,51 @@
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, to_js};
+use crate::{api, import};
+
+/// Throws if a file of this size is past the limit.
+#[wasm_bindgen(js_name = checkSize)]
+pub fn check_size(name: &str, bytes: f64) -> Result<(), JsValue> {
+    Ok(import::check_size(bytes as u64).map_err(|error| error.within(name))?)
+}
+
+#[wasm_bindgen(js_name = openLevel, unchecked_return_type = "api.Imported")]
+pub fn open_level(name: &str, bytes: &[u8]) -> Result<JsValue, JsValue> {
+    to_js(&import::open(name, bytes)?)
+}
+
+#[wasm_bindgen]
+pub struct Engine(api::Engine);
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "api.Level")] level: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "api.Settings")] settings: JsValue,
+    ) -> Result<Engine, JsValue> {
+        Ok(Self(api::Engine::new(&from_js(level)?, &from_js(settings)?)?))
+    }
+
+    pub fn start(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "api.Request")] request: JsValue,
+    ) -> Result<Job, JsValue> {
+        Ok(Job(self.0.start(&from_js(request)?)?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Job(api::Job);
+
+#[wasm_bindgen]
+impl Job {
+    /// The response, or how far along the job is.
+    #[wasm_bindgen(unchecked_return_type = "api.Response | number")]
+    pub fn step(&mut self, budget: u32) -> Result<JsValue, JsValue> {
+        match self.0.step(budget) {
+            api::Status::Working(progress) => Ok(progress.into()),
+            api::Status::Done(response) => to_js(&response),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! `bindings WASM OUT_DIR TARGET`: writes the JavaScript glue and the API's TypeScript types.
+//!
+//! Calling wasm-bindgen as a library keeps it at the version in `Cargo.lock`, with nothing to install.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::path::Path;
+
+use levelscope::{api, import, render};
+use ts_rs::{Config, TS, TypeVisitor};
+use wasm_bindgen_cli_support::Bindgen;
+
+/// Collects the declaration of a type, and of all that it refers to.
+#[derive(Default)]
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_none() {
+            return;
+        }
+        let text = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+        if self.by_name.insert(T::ident(&self.config), text).is_none() {
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [wasm, out, target] = &arguments[..] else {
+        return Err("usage: bindings WASM OUT_DIR TARGET".into());
+    };
+    let mut bindgen = Bindgen::new();
+    match target.as_str() {
+        "web" => bindgen.web(true)?,
+        "bundler" => bindgen.bundler(true)?,
+        _ => return Err(format!("the target must be web or bundler, not {target}").into()),
+    };
+    bindgen.input_path(wasm).typescript(true).omit_default_module_path(false).generate(out)?;
+
+    let mut types = Declarations::default();
+    types.visit::<api::Request>();
+    types.visit::<api::Response>();
+    types.visit::<import::Imported>();
+    types.visit::<render::Frame>();
+    types.visit::<render::LayerKind>();
+    Ok(std::fs::write(
+        Path::new(out).join("api.d.ts"),
+        types.by_name.into_values().collect::<Vec<_>>().join("\n"),
+    )?)
+}

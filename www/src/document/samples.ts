@@ -1,0 +1,17 @@
+import barrow from "../../samples/barrow.geojson?raw";
+import foundry from "../../samples/foundry.geojson?raw";
+import manor from "../../samples/manor.geojson?raw";
+
+export interface Sample {
+  title: string;
+  kind: string;
+  text: string;
+  /** The tool that shows it off. */
+  tool: "tour" | "cameras" | "flood";
+}
+
+export const SAMPLES = [
+  { title: "The Barrow", kind: "dungeon", text: barrow, tool: "tour" },
+  { title: "Foundry", kind: "bomb defusal", text: foundry, tool: "flood" },
+  { title: "Wrenfield Manor", kind: "manor with courtyards", text: manor, tool: "cameras" },
+] as const satisfies Sample[];

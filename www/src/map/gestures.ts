@@ -1,0 +1,103 @@
+import type { Point } from "../../generated/api";
+import type { Viewport } from "./viewport";
+
+/** A press that moves less than this is a click. */
+const SLOP_PIXELS = 4;
+
+export interface GestureTarget {
+  viewport: Viewport;
+  changed(): void;
+  /** If a marker lies under the pointer, selects it and returns what moves it. */
+  grab(pixel: Point, coarse: boolean): ((pixel: Point) => void) | undefined;
+  click(pixel: Point): void;
+  hover(pixel: Point): void;
+  remove(pixel: Point): void;
+}
+
+/** Turns mouse, trackpad and touch input into pans, zooms, drags and clicks. */
+export function listenForGestures(canvas: HTMLElement, target: GestureTarget): void {
+  const { viewport } = target;
+  const pointers = new Map<number, Point>();
+  let press: { from: Point; moved: boolean; drag?: (pixel: Point) => void } | undefined;
+  const pixelOf = (event: { clientX: number; clientY: number }): Point => {
+    const { x, y } = canvas.getBoundingClientRect();
+    return [event.clientX - x, event.clientY - y];
+  };
+
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button > 1) return;
+    const from = pixelOf(event);
+    canvas.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, from);
+    const plain = pointers.size === 1 && event.button === 0;
+    press = {
+      from,
+      moved: !plain,
+      drag: plain ? target.grab(from, event.pointerType === "touch") : undefined,
+    };
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const [was, now] = [pointers.get(event.pointerId), pixelOf(event)];
+    if (!was || !press) return target.hover(now);
+    press.moved ||= apart(press.from, now) > SLOP_PIXELS;
+    if (!press.moved) return;
+    pointers.set(event.pointerId, now);
+    const other = [...pointers.values()].find((pixel) => pixel !== now);
+    if (press.drag) return press.drag(now);
+    // In a pinch, the other finger holds its point of the level still.
+    if (other) viewport.zoom(Math.max(apart(other, now), 1) / Math.max(apart(other, was), 1), other);
+    else viewport.pan(now[0] - was[0], now[1] - was[1]);
+    target.changed();
+  });
+
+  for (const type of ["pointerup", "pointercancel"] as const) {
+    canvas.addEventListener(type, (event) => {
+      if (!pointers.delete(event.pointerId) || pointers.size > 0) return;
+      if (type === "pointerup" && press && !press.moved && !press.drag) target.click(press.from);
+      press = undefined;
+    });
+  }
+
+  canvas.addEventListener("contextmenu", (event) => {
+    event.preventDefault();
+    // A long press on a touch screen also raises this, in the middle of what may become a drag.
+    if (pointers.size === 0) target.remove(pixelOf(event));
+  });
+
+  let trackpadUntil = 0;
+  const onWheel = (event: WheelEvent): void => {
+    event.preventDefault();
+    if (isTrackpadScroll(event)) trackpadUntil = event.timeStamp + 300;
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);
+    // Browsers report a trackpad pinch as a wheel with Ctrl held.
+    if (event.ctrlKey) viewport.zoom(Math.exp(-Math.max(-30, Math.min(pixels, 30)) / 100), pixelOf(event));
+    else if (event.timeStamp < trackpadUntil) viewport.pan(-event.deltaX, -event.deltaY);
+    else viewport.zoom(Math.exp(-pixels / 500), pixelOf(event));
+    target.changed();
+  };
+  canvas.addEventListener("wheel", onWheel, { passive: false });
+
+  // Safari reports a trackpad pinch with events of its own.
+  let lastScale = 1;
+  for (const type of ["gesturestart", "gesturechange"]) {
+    canvas.addEventListener(type, (event) => {
+      event.preventDefault();
+      const gesture = event as MouseEvent & { scale: number };
+      if (type === "gesturechange" && pointers.size === 0)
+        viewport.zoom(gesture.scale / lastScale, pixelOf(gesture));
+      lastScale = gesture.scale;
+      target.changed();
+    });
+  }
+}
+
+/** No event says what made it. A wheel turns one way only, and by notches of 120 in `wheelDeltaY`. */
+function isTrackpadScroll(event: WheelEvent & { wheelDeltaY?: number }): boolean {
+  if (event.ctrlKey || event.deltaMode !== WheelEvent.DOM_DELTA_PIXEL) return false;
+  return event.deltaX !== 0 || (Math.abs(event.deltaY) < 40 && (event.wheelDeltaY ?? 1) % 120 !== 0);
+}
+
+export function apart(a: Point, b: Point): number {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}

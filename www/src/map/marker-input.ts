@@ -1,0 +1,133 @@
+import type { Point } from "../../generated/api";
+import type { Studio } from "../studio";
+import type { Marker } from "../tools/tool";
+import { apart, type GestureTarget } from "./gestures";
+import type { Viewport } from "./viewport";
+
+const GRAB_PIXELS = 12;
+const TOUCH_GRAB_PIXELS = 22;
+/** A click this near the floor lands on its edge. A drag slides along the wall from much farther. */
+const CLICK_REACH_PIXELS = 8;
+const DRAG_REACH_PIXELS = 150;
+const ARROWS: Record<string, Point> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+/** What pointer gestures and keys on the map do to the markers of the current tool. */
+export class MarkerInput implements GestureTarget {
+  readonly viewport: Viewport;
+  readonly changed: () => void;
+  overMarker = false;
+  readonly #studio: Studio;
+  /** The one move that waits while another is being snapped to the floor. */
+  #nextMove: (() => Promise<void>) | undefined;
+  #moving = false;
+
+  constructor(studio: Studio) {
+    this.#studio = studio;
+    this.viewport = studio.viewport;
+    this.changed = studio.changed;
+  }
+
+  grab(pixel: Point, coarse: boolean): ((pixel: Point) => void) | undefined {
+    const marker = this.#under(pixel, coarse ? TOUCH_GRAB_PIXELS : GRAB_PIXELS);
+    if (!marker) return undefined;
+    this.#select(marker.owner ?? marker.id);
+    const [gesture, at] = [Symbol("drag"), this.viewport.toScreen(marker.at)];
+    return ([x, y]) => this.#move(marker.id, [x + at[0] - pixel[0], y + at[1] - pixel[1]], gesture);
+  }
+
+  async click(pixel: Point): Promise<void> {
+    const studio = this.#studio;
+    const { tool } = studio;
+    if (!studio.placing || !studio.hasLevel) return this.#select(undefined);
+    const place = await studio.snap(this.viewport.toLevel(pixel), CLICK_REACH_PIXELS, tool.needsFooting);
+    studio.tell(
+      place
+        ? undefined
+        : {
+            text: tool.needsFooting
+              ? "A walker cannot stand there. Click on the floor."
+              : "That is off the floor.",
+          },
+    );
+    if (place) tool.place(place);
+  }
+
+  hover(pixel: Point): void {
+    const over = this.#under(pixel, GRAB_PIXELS) !== undefined;
+    if (over !== this.overMarker) this.changed();
+    this.overMarker = over;
+  }
+
+  remove(pixel: Point): void {
+    this.#remove(this.#under(pixel, GRAB_PIXELS));
+  }
+
+  /** Returns whether the key meant anything. */
+  key({ key, shiftKey }: KeyboardEvent): boolean {
+    const markers = this.#studio.tool.markers().filter((marker) => !marker.owner);
+    const index = markers.findIndex((marker) => marker.id === this.#studio.selected);
+    const [selected, arrow] = [markers[index], ARROWS[key]];
+    if (arrow && selected) {
+      const [[x, y], step] = [this.viewport.toScreen(selected.at), shiftKey ? 40 : 6];
+      this.#move(selected.id, [x + step * arrow[0], y + step * arrow[1]], `keys ${selected.id}`);
+    } else if (arrow) this.viewport.pan((shiftKey ? -80 : -16) * arrow[0], (shiftKey ? -80 : -16) * arrow[1]);
+    else if (key === "+" || key === "=") this.viewport.zoom(1.4);
+    else if (key === "-") this.viewport.zoom(1 / 1.4);
+    else if (key === "0") this.viewport.fit();
+    else if (key === "Enter") void this.click(this.viewport.stageMiddle);
+    else if (key === "Escape") this.#select(undefined);
+    else if (key === "Delete" || key === "Backspace") this.#remove(selected);
+    else if (key === "]") this.#select(markers[(index + 1) % markers.length]?.id);
+    else if (key === "[") this.#select(markers.at(Math.max(index, 0) - 1)?.id);
+    else return false;
+    this.changed();
+    return true;
+  }
+
+  #select(id: string | undefined): void {
+    this.#studio.selected = id;
+    this.changed();
+  }
+
+  #remove(marker: Marker | undefined): void {
+    if (!marker?.remove) return;
+    marker.remove();
+    this.#select(undefined);
+  }
+
+  #under(pixel: Point, reach: number): Marker | undefined {
+    let best: [number, Marker | undefined] = [reach, undefined];
+    for (const marker of this.#studio.tool.markers()) {
+      const away = apart(this.viewport.toScreen(marker.at), pixel);
+      if (away <= best[0]) best = [away, marker];
+    }
+    return best[1];
+  }
+
+  #move(id: string, pixel: Point, gesture: unknown): void {
+    const { tool } = this.#studio;
+    const at = this.viewport.toLevel(pixel);
+    const marker = (): Marker | undefined => tool.markers().find((other) => other.id === id);
+    this.#nextMove = async () => {
+      const place = marker()?.owner
+        ? { at }
+        : await this.#studio.snap(at, DRAG_REACH_PIXELS, tool.needsFooting);
+      if (place) marker()?.move(place, gesture);
+    };
+    if (!this.#moving) void this.#runMoves();
+  }
+
+  async #runMoves(): Promise<void> {
+    this.#moving = true;
+    for (let move = this.#nextMove; move; move = this.#nextMove) {
+      this.#nextMove = undefined;
+      await move();
+    }
+    this.#moving = false;
+  }
+}

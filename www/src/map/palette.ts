@@ -1,0 +1,66 @@
+import type { Frame } from "../../generated/api";
+
+export type Colour = Frame["background"];
+
+/** The colours of the map and its charts, as `#rrggbb`. Hues are Okabe and Ito's colour-blind-safe set. */
+export interface Palette {
+  background: string;
+  floor: string;
+  grid: string;
+  fog: string;
+  wall: string;
+  edge: string;
+  unwalkable: string;
+  glass: string;
+  light: string;
+  blind: string;
+  /** Stands out from the floor. `paper` stands out from it in turn. */
+  ink: string;
+  paper: string;
+  muted: string;
+  series: string[];
+}
+
+export const PALETTES = {
+  dark: {
+    background: "#0c1017",
+    floor: "#303d52",
+    grid: "#384760",
+    fog: "#141a25",
+    wall: "#4b586d",
+    edge: "#8d9cb4",
+    unwalkable: "#24506e",
+    glass: "#7cc7f2",
+    light: "#ffd166",
+    blind: "#f07a3c",
+    ink: "#f4f7fb",
+    paper: "#0c1017",
+    muted: "#97a4b8",
+    series: ["#56b4e9", "#f0a11c", "#2bc497", "#dd8dbb", "#f0e442", "#f07a3c", "#8f9bff", "#b9c2cf"],
+  },
+  light: {
+    background: "#e9ecf1",
+    floor: "#ffffff",
+    grid: "#eef1f6",
+    fog: "#b4bdcb",
+    wall: "#566175",
+    edge: "#2c3545",
+    unwalkable: "#c5e4f7",
+    glass: "#1c8ccc",
+    light: "#f5b400",
+    blind: "#d55e00",
+    ink: "#141b27",
+    paper: "#ffffff",
+    muted: "#586478",
+    series: ["#0072b2", "#d98a00", "#009e73", "#c2609a", "#9a9000", "#d55e00", "#56b4e9", "#667085"],
+  },
+} satisfies Record<string, Palette>;
+
+export function seriesColour(palette: Palette, index: number): string {
+  return palette.series[index % palette.series.length] ?? palette.ink;
+}
+
+export function rgba(hex: string, opacity = 1): Colour {
+  const channel = (at: number): number => Number.parseInt(hex.slice(at, at + 2), 16) / 255;
+  return [channel(1), channel(3), channel(5), opacity];
+}

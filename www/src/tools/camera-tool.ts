@@ -1,0 +1,226 @@
+import type { TemplateResult } from "lit";
+import type { Camera, Lens, Place, Point } from "../../generated/api";
+import type { Query, Work } from "../engine/query";
+import { rgba, seriesColour } from "../map/palette";
+import type { Sheet } from "../map/sheet";
+import { memo } from "../memo";
+import { count } from "../ui/format";
+import { cameraPanel } from "./camera-panel";
+import type { Bench, Key, Marker, Pin, Tool } from "./tool";
+
+const HANDLE_PIXELS = 44;
+/** With more cameras than this, tinting and outlining each view would hide the level. */
+const MOST_TINTED = 24;
+
+/** Cameras, their exact views, and the blind spots that they leave. */
+export class CameraTool implements Tool {
+  readonly hint = "Click to place a camera. Drag to move it; right-click to delete it.";
+  readonly needsFooting = false;
+  readonly coverage: Query<"coverage">;
+  /** The view of the selected camera. The others' are kept apart, so a drag redraws only this one. */
+  readonly focus: Query<"view">;
+  readonly fisk: Query<"cameras">;
+  readonly steps = { cuts: false, triangulation: false, colours: false };
+  /** What the next camera gets, which is what the last one was given. */
+  #lens: Lens = {};
+  /** The cameras that Fisk's are to replace, once they come. */
+  #replacing: Camera[] | undefined;
+  readonly #others: Query<"view">;
+  readonly #dots = memo(
+    (...cameras: Camera[]) => new Float64Array(cameras.flatMap((camera) => camera.place.at)),
+  );
+
+  constructor(readonly bench: Bench) {
+    this.coverage = bench.query("live");
+    this.focus = bench.query("live");
+    this.#others = bench.query("live");
+    this.fisk = bench.query("background");
+  }
+
+  get stale(): boolean {
+    return this.coverage.lagging;
+  }
+
+  get cameras(): Camera[] {
+    return this.bench.project.scene.markers.cameras;
+  }
+
+  /** -1 if no camera is selected. */
+  get index(): number {
+    const index = Number(this.bench.selected?.match(/^camera (\d+)$/)?.[1] ?? -1);
+    return index < this.cameras.length ? index : -1;
+  }
+
+  get lens(): Lens {
+    return this.cameras[this.index]?.lens ?? this.#lens;
+  }
+
+  sync(): void {
+    const { snapshot } = this.bench.project;
+    if (this.#replacing !== this.cameras) this.#replacing = undefined;
+    if (this.#replacing || Object.values(this.steps).includes(true)) {
+      this.fisk.want(snapshot, [], () => ({ type: "cameras", method: "fisk", coverage: 1, steps: true }));
+      if (this.#replacing && !this.fisk.pending) this.#adoptFisk(this.#replacing.length);
+    } else if (this.fisk.pending) this.fisk.clear();
+
+    const [moving, cameras] = [this.cameras[this.index], this.#unselected()];
+    if (moving)
+      this.focus.want(snapshot, [moving], () => ({ type: "view", cameras: [moving], shapes: true }));
+    else this.focus.clear();
+    this.#others.want(snapshot, cameras, () => ({ type: "view", cameras, shapes: true }));
+    this.coverage.want(snapshot, [this.cameras], () => ({ type: "coverage", cameras, moving }));
+  }
+
+  work(): Work[] {
+    return [this.coverage, this.fisk];
+  }
+
+  place(place: Place): void {
+    const cameras = [...this.cameras, { place, lens: this.#lens }];
+    this.bench.selected = `camera ${cameras.length - 1}`;
+    this.bench.project.setMarkers({ cameras });
+  }
+
+  setLens(change: Lens, gesture?: unknown): void {
+    this.#lens = { ...this.lens, ...change };
+    if (this.index >= 0) this.#change(this.index, { lens: this.#lens }, gesture);
+    this.bench.changed();
+  }
+
+  remove(index: number): void {
+    this.#setCameras(this.cameras.toSpliced(index, 1));
+  }
+
+  clear(): void {
+    this.#setCameras([]);
+  }
+
+  seeEverything(): void {
+    this.#replacing = this.cameras;
+    this.fisk.retry();
+    this.bench.changed();
+  }
+
+  markers(): Marker[] {
+    const markers = this.cameras.map(
+      ({ place }, index): Marker => ({
+        id: `camera ${index}`,
+        at: place.at,
+        move: (to, gesture) => this.#change(index, { place: to }, gesture),
+        remove: () => this.remove(index),
+      }),
+    );
+    const [from, at] = this.#handle();
+    if (!from || !at) return markers;
+    const aim = ({ at: [x, y] }: Place, gesture: unknown): void =>
+      this.setLens({ heading: Math.round((Math.atan2(y - from[1], x - from[0]) * 180) / Math.PI) }, gesture);
+    return [...markers, { id: "aim", owner: `camera ${this.index}`, at, move: aim }];
+  }
+
+  paint(sheet: Sheet): void {
+    const { painter, palette } = sheet;
+    const [light, ink, paper] = [rgba(palette.light), rgba(palette.ink), rgba(palette.paper)];
+    const [others, focus] = [this.#others.value?.fans, this.focus.value?.fans];
+    const few = this.cameras.length <= MOST_TINTED;
+    sheet.floor(
+      this.cameras.length > 0 ? { colour: rgba(palette.fog), ink: rgba(palette.blind, 0.55) } : undefined,
+    );
+    for (const fans of [others, focus]) painter.fill(fans, sheet.floorStyle);
+    if (few) {
+      painter.fill(others, { colour: rgba(palette.light, 0.16) });
+      painter.stroke(others, "rims", { colour: rgba(palette.light, 0.55), width: 1 });
+    }
+    painter.fill(focus, { colour: rgba(palette.light, 0.38) });
+    painter.stroke(focus, "rims", { colour: light, width: 1.5 });
+    const steps = this.fisk.value?.steps;
+    if (this.steps.triangulation)
+      painter.stroke(steps?.diagonals, "lines", { colour: rgba(palette.muted, 0.7), width: 1 });
+    sheet.walls();
+    if (this.steps.cuts)
+      painter.stroke(steps?.cuts, "lines", { colour: rgba(seriesColour(palette, 3)), width: 3 });
+    const size = few ? 1 : 0.35 + 0.4 * sheet.weight;
+    painter.discs(
+      this.#dots(...this.#unselected()),
+      [paper, 16 * size],
+      [light, 12 * size],
+      [paper, 5 * size],
+    );
+    if (this.steps.colours) {
+      // Sizes differ, so that a cut's end shows both of its colours.
+      steps?.colours.forEach((rows, colour) => {
+        painter.discs(rows, [
+          rgba(this.#stepColour(colour)),
+          (9 - 1.75 * colour) * (0.4 + 0.6 * sheet.weight),
+        ]);
+      });
+    }
+    const handle = this.#handle();
+    painter.stroke(new Float64Array(handle.flat()), "lines", { colour: ink, width: 1.5 });
+    painter.discs(handle.slice(1), [paper, 13], [ink, 10]);
+    const selected = this.cameras[this.index];
+    painter.discs(selected && [selected.place.at], [paper, 22], [ink, 19], [light, 14], [paper, 6]);
+  }
+
+  pins(): Pin[] {
+    return [];
+  }
+
+  legend(): Key[] {
+    const { palette } = this.bench;
+    const keys: (Key | false)[] = [
+      { text: "Camera", colour: palette.light, look: "dot" },
+      {
+        text: "Seen",
+        colour: this.cameras.length <= MOST_TINTED ? palette.light : palette.floor,
+        look: "fill",
+      },
+      { text: "Blind spot", colour: palette.blind, look: "hatch" },
+      this.steps.cuts && { text: "Cut", colour: seriesColour(palette, 3), look: "line" },
+      this.steps.triangulation && { text: "Diagonal", colour: palette.muted, look: "line" },
+      ...["Rarest colour", "Second", "Third"].map(
+        (text, i): Key | false => this.steps.colours && { text, colour: this.#stepColour(i), look: "dot" },
+      ),
+    ];
+    return keys.filter((key) => key !== false);
+  }
+
+  panel(): TemplateResult {
+    return cameraPanel(this);
+  }
+
+  #stepColour(colour: number): string {
+    const { palette } = this.bench;
+    return [palette.light, seriesColour(palette, 0), seriesColour(palette, 2)][colour] ?? palette.ink;
+  }
+
+  #unselected(): Camera[] {
+    return this.index < 0 ? this.cameras : this.cameras.toSpliced(this.index, 1);
+  }
+
+  /** The selected camera and the knob that aims it, if it has a field of view. */
+  #handle(): Point[] {
+    const camera = this.cameras[this.index];
+    if (!camera || (camera.lens.fov ?? 360) >= 360) return [];
+    const [[x, y], length] = [camera.place.at, HANDLE_PIXELS / this.bench.viewport.scale];
+    const heading = ((camera.lens.heading ?? 0) * Math.PI) / 180;
+    return [camera.place.at, [x + length * Math.cos(heading), y + length * Math.sin(heading)]];
+  }
+
+  #change(index: number, change: Partial<Camera>, gesture: unknown): void {
+    const cameras = this.cameras.map((camera, i) => (i === index ? { ...camera, ...change } : camera));
+    this.bench.project.setMarkers({ cameras }, gesture);
+  }
+
+  #setCameras(cameras: Camera[]): void {
+    this.bench.selected = undefined;
+    this.bench.project.setMarkers({ cameras });
+  }
+
+  #adoptFisk(replaced: number): void {
+    this.#replacing = undefined;
+    if (!this.fisk.value) return;
+    this.#setCameras(this.fisk.value.places.map((place) => ({ place, lens: {} })));
+    if (replaced > 0)
+      this.bench.tell({ text: `These replace your ${count(replaced, "camera")}. Undo goes back.` });
+  }
+}

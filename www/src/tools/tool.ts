@@ -1,0 +1,76 @@
+import type { TemplateResult } from "lit";
+import type { Bounds, Place, Point } from "../../generated/api";
+import type { Clock } from "../clock";
+import type { Project } from "../document/project";
+import type { Kind } from "../engine/messages";
+import type { Query, Work } from "../engine/query";
+import type { Palette } from "../map/palette";
+import type { Sheet } from "../map/sheet";
+import type { Viewport } from "../map/viewport";
+import type { ChartSpec } from "../ui/chart";
+
+export interface Notice {
+  text: string;
+  /** An alert stays until it is dismissed. */
+  alert?: boolean;
+}
+
+/** What a tool may use of the page. */
+export interface Bench {
+  readonly project: Project;
+  readonly viewport: Viewport;
+  readonly palette: Palette;
+  readonly autoplay: boolean;
+  /** The id of a marker. */
+  selected: string | undefined;
+  query<K extends Kind>(lane: "live" | "background"): Query<K>;
+  changed(): void;
+  tell(notice: Notice): void;
+  show(target: Bounds | Point): void;
+}
+
+/** Something on the map that can be dragged. */
+export interface Marker {
+  id: string;
+  at: Point;
+  /** A handle belongs to another marker, and may leave the floor. */
+  owner?: string;
+  move(place: Place, gesture: unknown): void;
+  remove?(): void;
+}
+
+/** Text on the map. */
+export interface Pin {
+  text: string;
+  at: Point;
+  look: "area" | "tag" | "tag later";
+}
+
+/** One line of the map's legend. */
+export interface Key {
+  text: string;
+  colour: string;
+  look: "fill" | "hatch" | "line" | "dash" | "dot";
+}
+
+/** One question about the level: its markers, its answers, and how they are shown. */
+export interface Tool {
+  /** One line that says what to click. */
+  readonly hint: string;
+  /** Whether its markers must lie where a walker can stand. */
+  readonly needsFooting: boolean;
+  /** Whether the answer shown is for markers that have since moved. */
+  readonly stale: boolean;
+  readonly clock?: Clock;
+  /** Asks for whatever the scene now needs. Called before every frame. */
+  sync(): void;
+  /** What the panel's numbers wait for. */
+  work(): Work[];
+  place(place: Place): void;
+  markers(): Marker[];
+  paint(sheet: Sheet): void;
+  pins(): Pin[];
+  legend(): Key[];
+  panel(): TemplateResult;
+  chart?(): ChartSpec | undefined;
+}

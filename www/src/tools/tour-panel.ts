@@ -1,0 +1,61 @@
+import { html, type TemplateResult } from "lit";
+import { seriesColour } from "../map/palette";
+import { answer, swatch, toggle } from "../ui/controls";
+import { duration, metres, percent } from "../ui/format";
+import { speedField } from "../ui/level-panel";
+import { shareAt } from "./playback";
+import type { Contender, TourTool } from "./tour-tool";
+
+export function tourPanel(tool: TourTool): TemplateResult {
+  const { project, palette } = tool.bench;
+  const unit = project.scene.settings.metres_per_unit;
+  const row = ({ title, rule, query }: Contender, index: number): TemplateResult => {
+    const tour = query.value;
+    return html`<tr class=${index === tool.shown ? "current" : ""} title=${rule}>
+      <th scope="row">
+        <label class="row-choice">
+          <input type="radio" name="strategy" .checked=${index === tool.chosen} @change=${() => tool.choose(index)} />
+          ${swatch(seriesColour(palette, index), "line")}${title}
+        </label>
+      </th>
+      <td>${tour ? metres(tour.length * unit) : "…"}</td>
+      <td>${tour ? percent(shareAt(tour, tool.walked)) : "…"}</td>
+    </tr>`;
+  };
+  const showRoadmap = (on: boolean): void => {
+    tool.showRoadmap = on;
+    tool.bench.changed();
+  };
+  return html`${lead(tool)}
+    <table class="results" aria-label="Strategies">
+      <thead><tr><th scope="col">Strategy</th><th scope="col">Full walk</th><th scope="col">Seen now</th></tr></thead>
+      <tbody>${tool.contenders.map(row)}</tbody>
+    </table>
+    <p class="note">${tool.contenders[tool.shown]?.rule}, until nothing is left to see.</p>
+    <section>${speedField(project)} ${toggle("Show the roadmap", tool.showRoadmap, showRoadmap)}</section>`;
+}
+
+function lead({ tour, bench: { project } }: TourTool): TemplateResult {
+  if (!tour)
+    return answer("…", project.scene.markers.start ? "No tour yet." : "Click the floor to choose a start.");
+  const walk = metres(tour.length * project.scene.settings.metres_per_unit);
+  const headline = duration(tour.length / project.pace);
+  const cutOff =
+    tour.unreachable > 0
+      ? `${percent(tour.unreachable)} of the walkable floor cannot be reached from this start.`
+      : "";
+  if (tour.coverage === 1) {
+    return answer(
+      headline,
+      tour.length > 0
+        ? `to see the whole level, on a walk of ${walk}.`
+        : "The whole level is in view from the start.",
+      cutOff,
+    );
+  }
+  return answer(
+    headline,
+    `to see ${percent(tour.coverage)} of the level, on a walk of ${walk}.`,
+    `${percent(1 - tour.coverage)} is never seen. ${cutOff}`,
+  );
+}
