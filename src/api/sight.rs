@@ -68,6 +68,7 @@ pub struct CoverageRequest {
 pub struct CoverageResponse {
     /// The share of all floor that some camera sees.
     pub coverage: f64,
+    pub cameras: usize,
     pub blind_area: f64,
     pub blind_spot_count: usize,
     /// The largest twenty.
@@ -98,5 +99,12 @@ pub(super) fn coverage(
         (blind_spots.iter().fold(0.0, |sum, spot| sum + spot.area), blind_spots.len());
     blind_spots.truncate(LISTED_BLIND_SPOTS);
     let off_floor = cameras.iter().chain(moving).filter(|camera| mesh.locate(camera.place).is_none()).count();
-    Ok(CoverageResponse { coverage: coverage.share(), blind_area, blind_spot_count, blind_spots, off_floor })
+    Ok(CoverageResponse {
+        coverage: coverage.share(),
+        cameras: cameras.len() + moving.iter().len(),
+        blind_area,
+        blind_spot_count,
+        blind_spots,
+        off_floor,
+    })
 }

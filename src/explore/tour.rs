@@ -143,6 +143,11 @@ impl Explorer {
         true
     }
 
+    /// Every viewpoint so far.
+    pub fn walked(&self) -> &[Viewpoint] {
+        &self.tour.viewpoints
+    }
+
     /// The walk so far, up to the last viewpoint that saw anything new.
     pub fn tour(&self) -> Tour {
         Tour { viewpoints: self.tour.viewpoints[..self.useful].to_vec() }

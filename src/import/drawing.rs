@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use geo::indexed::IntervalTreeMultiPolygon;
-use geo::{Contains, Geometry, InteriorPoint, LineString, MultiPolygon, Polygon};
+use geo::orient::Direction;
+use geo::{Contains, Geometry, InteriorPoint, LineString, MultiPolygon, Orient, Polygon};
 use rstar::RTree;
 
 use super::Imported;
@@ -221,7 +222,9 @@ impl Drawing {
                 let around = boxes[*outer];
                 around != own && around.contains(own.min) && around.contains(own.max) && {
                     let outer = indexed.entry(*outer).or_insert_with(|| {
-                        IntervalTreeMultiPolygon::new(&MultiPolygon(vec![shapes[*outer].to_polygon()]))
+                        IntervalTreeMultiPolygon::new(&MultiPolygon(vec![
+                            shapes[*outer].to_polygon().orient(Direction::Default),
+                        ]))
                     });
                     probes().all(|probe| outer.contains(&geo::Coord::from(probe)))
                 }

@@ -1,7 +1,7 @@
 //! GeoJSON (RFC 7946). A feature's `kind` property says what it is in the level.
 
 use geo::{BoundingRect, MapCoordsInPlace};
-use geojson::{Feature, GeoJson, JsonValue};
+use geojson::{Feature, GeoJson, GeometryValue, JsonValue, Position};
 
 use super::drawing::{Drawing, Kind, Traits};
 use super::{Imported, excerpt};
@@ -29,6 +29,9 @@ pub fn read(text: &str) -> Result<Imported, InputError> {
                 .note(Repair::new(format!("feature {} has no geometry, and was left out", index + 1), None));
             continue;
         };
+        if !has_whole_positions(&geometry.value) {
+            return Err(within(InputError::new("one of its positions has fewer than two numbers")));
+        }
         let geometry =
             geo::Geometry::try_from(geometry).map_err(|error| within(InputError::new(error.to_string())))?;
         parts.push((index, geometry, traits(feature).map_err(within)?));
@@ -52,6 +55,24 @@ pub fn read(text: &str) -> Result<Imported, InputError> {
     let mut imported = drawing.finish();
     imported.scene.name = title.as_ref().and_then(JsonValue::as_str).unwrap_or_default().into();
     Ok(imported)
+}
+
+/// The `geojson` crate parses a position of any length, and panics when converting a short one.
+fn has_whole_positions(geometry: &GeometryValue) -> bool {
+    let whole = |line: &Vec<Position>| line.iter().all(|position| position.len() >= 2);
+    match geometry {
+        GeometryValue::Point { coordinates } => coordinates.len() >= 2,
+        GeometryValue::MultiPoint { coordinates } | GeometryValue::LineString { coordinates } => {
+            whole(coordinates)
+        }
+        GeometryValue::MultiLineString { coordinates } | GeometryValue::Polygon { coordinates } => {
+            coordinates.iter().all(whole)
+        }
+        GeometryValue::MultiPolygon { coordinates } => coordinates.iter().flatten().all(whole),
+        GeometryValue::GeometryCollection { geometries } => {
+            geometries.iter().all(|part| has_whole_positions(&part.value))
+        }
+    }
 }
 
 fn traits(feature: &Feature) -> Result<Traits, InputError> {

@@ -117,10 +117,18 @@ impl Mesh {
         let hits = walls.filter(|&edge| self.is_wall(edge)).map(|wall| {
             let [a, b] = self.ends(wall);
             let point = place.at.nearest_on(a, b);
-            (point.distance(place.at), point, wall.triangle())
+            (point.distance(place.at), point, wall)
         });
-        let (_, point, triangle) = hits.filter(|hit| hit.0 <= reach).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(self.spot_in(triangle, point))
+        let (_, point, wall) = hits.filter(|hit| hit.0 <= reach).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        // Half of all points rounded onto a slanted wall land outside it, so step in until one does not.
+        let ([a, b], triangle) = (self.ends(wall), wall.triangle());
+        let steps = std::iter::successors(Some(1e-8 * self.tolerance), |step| Some(2.0 * step));
+        let steps = std::iter::once(0.0).chain(steps.take_while(|&step| step < self.tolerance));
+        let inside = steps.map(|step| point + (b - a).left().unit() * step).find_map(|point| {
+            let own = triangle_contains(self.corners(triangle), point).then_some(Spot { point, triangle });
+            own.or_else(|| self.holders(point, place.floor).next())
+        });
+        Some(inside.unwrap_or_else(|| self.spot_in(triangle, point)))
     }
 
     /// The spot for a point that was rounded while on or in a triangle, and may have left it.

@@ -45,7 +45,6 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(canvas: &HtmlCanvasElement) -> Result<Self, JsError> {
         let options = WebGlContextAttributes::new();
-        options.set_alpha(false);
         options.set_depth(false);
         let context = canvas.get_context_with_context_options("webgl2", &options).ok().flatten();
         let gl: Gl = context

@@ -17,7 +17,7 @@ const LONGEST_TICK = 0.5;
 /** Lays out the page, and redraws it at most once a frame, only when something has changed. */
 export class App extends LitElement {
   static override styles = [plotStyles, controlStyles, layoutStyles].map((text) => unsafeCSS(text));
-  readonly #studio: Studio;
+  readonly studio: Studio;
   readonly #map: MapView;
   readonly #chart: Chart;
   #scheduled = false;
@@ -25,12 +25,9 @@ export class App extends LitElement {
 
   constructor(studio: Studio) {
     super();
-    this.#studio = studio;
+    this.studio = studio;
     this.#map = new MapView(studio);
-    this.#chart = new Chart(
-      (share) => studio.tool.clock?.seek(share * studio.tool.clock.duration),
-      studio.changed,
-    );
+    this.#chart = new Chart(() => studio.tool.clock, studio.changed);
     studio.onChange = () => this.#schedule();
     listenToWindow(studio, this);
   }
@@ -48,7 +45,7 @@ export class App extends LitElement {
   }
 
   override render(): TemplateResult {
-    const studio = this.#studio;
+    const studio = this.studio;
     const { tool } = studio;
     return html`${topBar(studio)} ${this.#map.canvas} ${this.#map.pins()} ${toolStrip(studio)}
       <div class="stage">${messages(studio)}<footer>${legend(studio)}${this.#map.scaleBar()}</footer></div>
@@ -58,7 +55,7 @@ export class App extends LitElement {
   }
 
   override updated(): void {
-    const { tool, palette, theme, project, hasLevel } = this.#studio;
+    const { tool, palette, theme, project, hasLevel } = this.studio;
     const title = hasLevel ? `${project.scene.name} · Levelscope` : "Levelscope";
     if (document.title !== title) document.title = title;
     if (this.dataset.theme !== theme) this.dataset.theme = theme;
@@ -71,9 +68,9 @@ export class App extends LitElement {
     this.#scheduled = true;
     requestAnimationFrame((now) => {
       this.#scheduled = false;
-      const { clock } = this.#studio.tool;
+      const { clock } = this.studio.tool;
       clock?.advance(Math.min((now - (this.#lastTick ?? now)) / 1000, LONGEST_TICK));
-      this.#studio.sync();
+      this.studio.sync();
       this.requestUpdate();
       const running = clock?.playing && clock.duration > 0;
       this.#lastTick = running ? now : undefined;

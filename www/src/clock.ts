@@ -8,11 +8,13 @@ export class Clock {
   duration = 0;
   playing = false;
   chosenRate: number | undefined;
+  /** A moment to show for now, as under a hovering pointer. The run waits, and then goes on where it was. */
+  peek: number | undefined;
   #time = 0;
 
   /** A run that is briefly shorter, during a drag, does not lose the playhead. */
   get time(): number {
-    return Math.min(this.#time, this.duration);
+    return Math.min(this.peek ?? this.#time, this.duration);
   }
 
   get rate(): number {
@@ -37,7 +39,7 @@ export class Clock {
   }
 
   advance(realSeconds: number): void {
-    if (!this.playing || this.duration === 0) return;
+    if (!this.playing || this.duration === 0 || this.peek !== undefined) return;
     this.#time += realSeconds * this.rate;
     if (this.#time >= this.duration) this.seek(Number.POSITIVE_INFINITY);
   }

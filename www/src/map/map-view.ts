@@ -6,6 +6,7 @@ import { metres } from "../ui/format";
 import { listenForGestures } from "./gestures";
 import { MarkerInput } from "./marker-input";
 import { Painter } from "./painter";
+import { layOutPins } from "./pin-layout";
 import { Sheet } from "./sheet";
 import { roundUp } from "./viewport";
 
@@ -75,14 +76,11 @@ export class MapView {
   pins(): TemplateResult {
     const { project, tool, viewport, plan } = this.#studio;
     const labels = project.scene.markers.labels.slice(0, MOST_LABELS);
-    const pins: Pin[] = [
-      ...labels.map(({ text, place }) => ({ text, at: place.at, look: "area" as const })),
-      ...tool.pins(),
-    ];
-    const shift = ([x, y]: Point): string => `translate: ${x.toFixed(1)}px ${y.toFixed(1)}px`;
-    const pin = ({ text, at, look }: Pin): TemplateResult =>
-      html`<span class="pin ${look}" style=${shift(viewport.toScreen(at))}>${text}</span>`;
-    return html`<div class="pins" aria-hidden="true">${plan.value ? pins.map(pin) : ""}</div>`;
+    const names = labels.map(({ text, place }): Pin => ({ text, at: place.at, look: "area" }));
+    const pins = plan.value ? layOutPins([...tool.pins(), ...names], (at) => viewport.toScreen(at)) : [];
+    const pin = ([{ text, look }, [x, y]]: [Pin, Point]): TemplateResult =>
+      html`<span class="pin ${look}" style="translate: ${x.toFixed(1)}px ${y.toFixed(1)}px">${text}</span>`;
+    return html`<div class="pins" aria-hidden="true">${pins.map(pin)}</div>`;
   }
 
   scaleBar(): TemplateResult {

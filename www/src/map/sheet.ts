@@ -30,7 +30,7 @@ export class Sheet {
   walls(): void {
     const { painter, plan, palette, weight } = this;
     painter.fill(plan.unwalkable, { colour: rgba(palette.unwalkable, 0.6) });
-    painter.stroke(plan.clear_walls, "lines", { colour: rgba(palette.glass), width: 1.5 });
+    painter.stroke(plan.clear_walls, "lines", { colour: rgba(palette.glass), width: 2 });
     painter.stroke(plan.screens, "lines", { colour: rgba(palette.muted), width: 2, dash: 3 });
     painter.stroke(plan.solid_walls, "lines", { colour: rgba(palette.edge), width: 0.5 + weight });
     painter.stroke(plan.links, "lines", { colour: rgba(palette.ink, 0.7), width: 1.5, dash: 6 });

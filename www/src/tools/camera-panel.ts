@@ -4,7 +4,7 @@ import { answer, numberField, toggle } from "../ui/controls";
 import { count, percent, squareMetres } from "../ui/format";
 import type { CameraTool } from "./camera-tool";
 
-const LISTED_BLIND_SPOTS = 5;
+const LISTED_BLIND_SPOTS = 4;
 
 export function cameraPanel(tool: CameraTool): TemplateResult {
   const coverage = tool.cameras.length > 0 ? tool.coverage.value : undefined;
@@ -28,7 +28,7 @@ function lead(tool: CameraTool, found: CoverageResponse | undefined): TemplateRe
     found.off_floor > 0 ? `Off the floor, and so seeing nothing: ${count(found.off_floor, "camera")}.` : "";
   return answer(
     percent(found.coverage),
-    `of the floor is seen by ${count(tool.cameras.length, "camera")}${left}.`,
+    `of the floor is seen by ${count(found.cameras, "camera")}${left}.`,
     astray,
   );
 }

@@ -123,7 +123,7 @@ export class CameraTool implements Tool {
     const [others, focus] = [this.#others.value?.fans, this.focus.value?.fans];
     const few = this.cameras.length <= MOST_TINTED;
     sheet.floor(
-      this.cameras.length > 0 ? { colour: rgba(palette.fog), ink: rgba(palette.blind, 0.55) } : undefined,
+      this.cameras.length > 0 ? { colour: rgba(palette.fog), ink: rgba(palette.blind, 0.42) } : undefined,
     );
     for (const fans of [others, focus]) painter.fill(fans, sheet.floorStyle);
     if (few) {

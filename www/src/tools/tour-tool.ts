@@ -187,7 +187,7 @@ export class TourTool implements Tool {
       ...tours: (TourResponse | undefined)[]
     ): ChartSpec => ({
       title: "Floor seen, by distance walked",
-      note: "The curves count only the tour's own viewpoints, as the thesis does. The fog also lifts between them.",
+      note: "Curves count only the tour's own viewpoints, as Chowdhury's thesis does. The fog also lifts between them.",
       span: span * unit,
       format: metres,
       stepped: true,

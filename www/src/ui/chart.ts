@@ -1,4 +1,5 @@
 import uPlot from "uplot";
+import type { Clock } from "../clock";
 import type { Palette } from "../map/palette";
 import { sameItems } from "../memo";
 
@@ -33,26 +34,26 @@ export interface ChartSpec {
 export class Chart {
   readonly element = document.createElement("div");
   readonly #veil = document.createElement("div");
-  readonly #seek: (share: number) => void;
   #plot: uPlot | undefined;
   #spec: ChartSpec | undefined;
   #style: unknown[] = [];
 
-  /** `seek` gets how far along the x axis the pointer is, from 0 to 1. */
-  constructor(seek: (share: number) => void, changed: () => void) {
-    this.#seek = seek;
+  constructor(clock: () => Clock | undefined, changed: () => void) {
     this.element.className = "chart";
     this.element.role = "img";
     this.#veil.className = "veil";
-    this.element.addEventListener(
-      "pointermove",
-      (event) => this.#spec?.hover?.(this.#point(event)) ?? changed(),
-    );
-    this.element.addEventListener("pointerleave", () => this.#spec?.hover?.(undefined) ?? changed());
-    this.element.addEventListener("click", (event) => {
-      const curve = this.#point(event);
-      if (curve !== undefined) this.#spec?.pick?.(curve);
-    });
+    // Hovering only looks. Pressing moves the playhead, and chooses the curve.
+    for (const type of ["pointermove", "pointerdown", "pointerleave"] as const) {
+      this.element.addEventListener(type, (event) => {
+        const [driven, aim] = [clock(), type === "pointerleave" ? undefined : this.#aim(event)];
+        if (!driven) return;
+        driven.peek = aim && aim.share * driven.duration;
+        this.#spec?.hover?.(aim?.curve);
+        if (aim && event.buttons === 1) driven.seek(aim.share * driven.duration);
+        if (aim && type === "pointerdown") this.#spec?.pick?.(aim.curve);
+        changed();
+      });
+    }
     new ResizeObserver(() => this.#plot?.setSize(this.#size())).observe(this.element);
   }
 
@@ -107,12 +108,11 @@ export class Chart {
     };
   }
 
-  /** Moves the playhead to the pointer, and returns the curve nearest to it. */
-  #point(event: MouseEvent): number | undefined {
+  /** How far along the x axis the pointer is, from 0 to 1, and the curve nearest to it. */
+  #aim(event: MouseEvent): { share: number; curve: number } | undefined {
     if (!this.#plot || !this.#spec) return undefined;
     const area = this.#plot.over.getBoundingClientRect();
     const share = Math.min(Math.max((event.clientX - area.x) / area.width, 0), 1);
-    this.#seek(share);
     const [x, y] = [share * this.#spec.span, this.#plot.posToVal(event.clientY - area.y, "y")];
     // The curve that is already shown holds on a little, as curves that run together would flicker.
     const gaps = this.#spec.curves.map(
@@ -120,6 +120,6 @@ export class Chart {
         Math.abs((curve.y[curve.x.findLastIndex((at) => at <= x)] ?? Number.POSITIVE_INFINITY) - y) -
         (curve.strong ? 0.02 : 0),
     );
-    return gaps.indexOf(Math.min(...gaps));
+    return { share, curve: gaps.indexOf(Math.min(...gaps)) };
   }
 }

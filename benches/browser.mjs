@@ -1,0 +1,144 @@
+// `npm run bench -- [LEVEL...]`: times the wasm engine, and the page's frames, in Chromium.
+// If NAME.points.csv lies beside a level, views are timed from its x,y rows, so that a peer can be given the same.
+import { existsSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../www/build/chromium.mjs";
+import { serve } from "../www/build/serve.mjs";
+
+const FRAMES = 60;
+const given = process.argv.slice(2);
+const files =
+  given.length > 0 ? given : ["barrow", "foundry", "manor"].map((name) => `www/samples/${name}.geojson`);
+
+/** Runs in the page. Best of five, in milliseconds; views and paths leave out the crossing into wasm. */
+async function timeEngine({ url, name, text, points }) {
+  const wasm = await import(`${url}levelscope.js`);
+  await wasm.default({ module_or_path: await (await fetch(`${url}levelscope_bg.wasm`)).arrayBuffer() });
+  const { level, settings } = wasm.openLevel(name, new TextEncoder().encode(text)).scene;
+  const finish = (job) => {
+    const response = job.step(1e9);
+    job.free();
+    return response;
+  };
+  const best = (prepare, work) =>
+    Math.min(
+      ...Array.from({ length: 5 }, () => {
+        const ready = prepare();
+        const began = performance.now();
+        work(ready);
+        return performance.now() - began;
+      }),
+    );
+  const engine = new wasm.Engine(level, settings);
+  const { min, max } = finish(engine.start({ type: "info" })).bounds;
+  const places = points.map((at) => ({ at }));
+  for (let i = 0; places.length < 1000; i++) {
+    const at = [0.7548776662, 0.569840291].map(
+      (step, axis) => min[axis] + ((i * step) % 1) * (max[axis] - min[axis]),
+    );
+    if (finish(engine.start({ type: "snap", place: { at }, reach: 0, walkable: true })).place)
+      places.push({ at });
+  }
+  const views = (some) => ({ type: "view", cameras: some.map((place) => ({ place })), shapes: false });
+  const paths = (some) => ({
+    type: "path",
+    pairs: some.map((place, i) => [place, places[(i + 500) % 1000]]),
+    routes: false,
+  });
+  const cold = (request) =>
+    best(
+      () => {},
+      () => finish(new wasm.Engine(level, settings).start(request)),
+    );
+  // The page's timer ticks in tenths of a millisecond, so the thousand are done ten times over.
+  const warm = (request) => best(() => engine.start(request(Array(10).fill(places).flat())), finish) / 10;
+  return {
+    places,
+    times: [cold(views(places.slice(0, 1))), cold(paths(places.slice(0, 1))), warm(views), warm(paths)],
+  };
+}
+
+/** The main thread's own processor time for each step, which the software rasteriser does not inflate. */
+async function frameCost(page, step) {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const spent = async () =>
+    (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+  const settled = async () => {
+    await page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+    );
+  };
+  await page.locator('.findings[aria-busy="false"]').waitFor();
+  const before = await spent();
+  for (let frame = 0; frame < FRAMES; frame++) {
+    await step(frame);
+    await settled();
+  }
+  return (1000 * ((await spent()) - before)) / FRAMES;
+}
+
+async function timePage(page, file, places) {
+  await page.getByLabel("Open a level").setInputFiles(file);
+  await page.getByText(`Opened ${basename(file)}`).waitFor();
+  const pixel = async ({ at }) => {
+    await page.waitForTimeout(500);
+    return page.locator("levelscope-app").evaluate((app, point) => app.studio.viewport.toScreen(point), at);
+  };
+  const drag = async (place) => {
+    const [x, y] = await pixel(place);
+    await page.mouse.click(x, y);
+    await page.waitForTimeout(500);
+    await page.mouse.down();
+    const cost = await frameCost(page, (frame) => page.mouse.move(x + 6 + frame, y + frame / 2));
+    await page.mouse.up();
+    return cost;
+  };
+  await page.getByRole("button", { name: "Place cameras" }).click();
+  const one = await drag(places[0]);
+  await page.getByRole("button", { name: "Cover the whole level" }).click();
+  await page.getByText("100%", { exact: true }).waitFor();
+  const many = await drag(places[1]);
+
+  await page.getByRole("button", { name: "Balance" }).click();
+  for (const place of places.slice(2, 4)) await page.mouse.click(...(await pixel(place)));
+  await page.getByRole("table", { name: "Meeting points" }).waitFor();
+  const track = await page.getByRole("slider").boundingBox();
+  await page.mouse.move(track.x + 10, track.y + track.height / 2);
+  await page.mouse.down();
+  const scrub = await frameCost(page, (frame) =>
+    page.mouse.move(track.x + 10 + 8 * frame, track.y + track.height / 2),
+  );
+  await page.mouse.up();
+  return [one, many, scrub];
+}
+
+const [site, generated] = [await serve(), await serve("www")];
+const browser = await chromium.launch(launchOptions);
+console.log(
+  "\n| Chromium, ms | First view | First path | 1,000 views | 1,000 paths | Camera drag | Drag among Fisk's | Flood scrub |",
+);
+console.log("|---|--:|--:|--:|--:|--:|--:|--:|");
+for (const file of files) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
+  page.setDefaultTimeout(180_000);
+  const table = file.replace(/\.\w+$/, ".points.csv");
+  const rows = existsSync(table) ? readFileSync(table, "utf8").trim().split("\n").slice(1, 1001) : [];
+  const points = rows.map((row) => row.split(",").slice(0, 2).map(Number));
+  await page.goto(generated.url);
+  const { places, times } = await page.evaluate(timeEngine, {
+    url: `${generated.url}generated/`,
+    name: file,
+    text: readFileSync(file, "utf8"),
+    points,
+  });
+  await page.goto(site.url);
+  await page.locator(".answer").waitFor();
+  times.push(...(await timePage(page, file, places)));
+  console.log(`| ${basename(file)} | ${times.map((ms) => ms.toFixed(2)).join(" | ")} |`);
+  await page.close();
+}
+await browser.close();
+site.close();
+generated.close();

@@ -1,0 +1,84 @@
+//! `npm run bench -- [LEVEL...]`: times the library on one thread. With no level, on the samples.
+//!
+//! Each figure is the best of five runs. Query points are seeded, and uniform over the floor.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use levelscope::api::{
+    CameraMethod, CamerasRequest, Engine, FloodRequest, PathRequest, Request, TourRequest, ViewRequest,
+};
+use levelscope::explore::Strategy;
+use levelscope::geometry::Point;
+use levelscope::scene::{Place, Team};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+fn best_ms<T>(mut work: impl FnMut() -> T) -> f64 {
+    let time = |_| {
+        let began = Instant::now();
+        black_box(work());
+        began.elapsed().as_secs_f64() * 1e3
+    };
+    (0..5).map(time).fold(f64::INFINITY, f64::min)
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut files: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    if files.is_empty() {
+        files = ["barrow", "foundry", "manor"].map(|name| format!("www/samples/{name}.geojson")).into();
+    }
+    println!(
+        "| Native, ms | Vertices | First view | First path | 1,000 views | 1,000 paths | Two floods | Fisk | Tour |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    for file in files {
+        let scene = levelscope::import::open(&file, &std::fs::read(&file)?)?.scene;
+        let fresh = || Engine::new(&scene.level, &scene.settings);
+        let engine = fresh()?;
+        let mesh = &engine.surfaces().walk;
+        let (bounds, mut random) = (mesh.bounds(), Xoshiro256PlusPlus::seed_from_u64(1));
+        let anywhere = || {
+            Place::from(
+                bounds.min
+                    + Point::new(
+                        random.random::<f64>() * bounds.size().x,
+                        random.random::<f64>() * bounds.size().y,
+                    ),
+            )
+        };
+        let places: Vec<Place> = std::iter::repeat_with(anywhere)
+            .filter(|&place| mesh.locate(place).is_some())
+            .take(2000)
+            .collect();
+
+        let views = |count| {
+            Request::View(ViewRequest {
+                cameras: places[..count].iter().map(|&place| place.into()).collect(),
+                shapes: false,
+            })
+        };
+        let paths = |count| {
+            Request::Path(PathRequest { pairs: places.as_chunks().0[..count].to_vec(), routes: false })
+        };
+        let teams = (0..2).map(|team| Team { name: team.to_string(), spawns: vec![places[team]] }).collect();
+        let cold =
+            [views(1), paths(1)].map(|request| best_ms(|| fresh().and_then(|engine| engine.run(&request))));
+        let warm = [
+            views(1000),
+            paths(1000),
+            Request::Flood(FloodRequest { teams, ..FloodRequest::default() }),
+            Request::Cameras(CamerasRequest { method: CameraMethod::Fisk, coverage: 1.0, steps: false }),
+            Request::Tour(TourRequest {
+                start: places[0],
+                strategy: Strategy::MaxUnionDistance,
+                playback: false,
+            }),
+        ]
+        .map(|request| best_ms(|| engine.run(&request)));
+        let figures: Vec<String> = cold.iter().chain(&warm).map(|ms| format!("{ms:.2}")).collect();
+        println!("| {} | {} | {} |", scene.name, mesh.vertex_count(), figures.join(" | "));
+    }
+    Ok(())
+}

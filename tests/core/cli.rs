@@ -1,0 +1,115 @@
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+const FILES: [(&str, &str); 3] = [
+    ("room.wkt", "POLYGON((-5 -5,5 -5,5 5,-5 5,-5 -5),(-2 -2,2 -2,2 2,-2 2,-2 -2))"),
+    ("points.csv", "x,y\n-2,-2\n0,0\n-5,5\n"),
+    ("pairs.csv", "x1,y1,x2,y2\n-2,0,2,0\n0,0,4,4\n"),
+];
+
+/// Runs in a folder of the test's own, and returns the exit status, the output and the errors.
+fn run(line: &str) -> (i32, String, String) {
+    let folder = folder();
+    std::fs::create_dir_all(&folder).unwrap();
+    FILES.iter().for_each(|(name, text)| std::fs::write(folder.join(name), text).unwrap());
+    let done = Command::new(env!("CARGO_BIN_EXE_levelscope"))
+        .args(line.split(' '))
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    (
+        done.status.code().unwrap(),
+        String::from_utf8(done.stdout).unwrap(),
+        String::from_utf8(done.stderr).unwrap(),
+    )
+}
+
+fn folder() -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join(std::thread::current().name().unwrap().replace(':', "_"))
+}
+
+fn answer(line: &str) -> Value {
+    let (status, output, errors) = run(&format!("{line} --json"));
+    assert_eq!((status, errors.as_str()), (0, ""));
+    let answer: Value = serde_json::from_str(&output).unwrap();
+    assert!(answer["timings"]["prepare_ms"].is_f64() && answer["timings"]["solve_ms"].is_f64());
+    answer
+}
+
+#[test]
+fn each_command_answers_in_json() {
+    let info = answer("info room.wkt");
+    assert_eq!(
+        json!([info["area"], info["vertices"], info["components"], info["repairs"]]),
+        json!([84.0, 8, 1, []])
+    );
+    assert_eq!(
+        answer("view room.wkt --points points.csv")["areas"].as_array().unwrap()[..2],
+        [json!(51.0), json!(null)]
+    );
+    assert_eq!(answer("coverage room.wkt --points points.csv")["off_floor"], 1);
+    let paths = answer("path room.wkt --pairs pairs.csv --routes");
+    assert_eq!((&paths["lengths"], &paths["routes"][0][3]), (&json!([8.0, null]), &json!([2.0, 0.0])));
+    assert_eq!(answer("cameras room.wkt --method fisk")["coverage"], 1.0);
+    let tour = answer("tour room.wkt --start -4,-4 --strategy nearest");
+    assert_eq!(
+        (&tour["path"][0], tour["curve"].as_array().unwrap().last()),
+        (&json!([-4.0, -4.0]), Some(&json!([tour["length"], 1.0])))
+    );
+    let flood =
+        answer("flood room.wkt --team red=-2,0 --team blue=2,0;5,0 --points points.csv --speed 4 --scale 2");
+    assert_eq!((&flood["distances"]["red"][0], &flood["distances"]["blue"][1]), (&json!(2.0), &json!(null)));
+    assert_eq!(
+        json!([flood["meeting_points"][1]["distance"], flood["meeting_points"][1]["seconds"]]),
+        json!([4.0, 2.0])
+    );
+}
+
+#[test]
+fn threads_and_repeats_change_no_answer() {
+    for (line, key) in [
+        ("view room.wkt --points points.csv", "areas"),
+        ("path room.wkt --pairs pairs.csv", "lengths"),
+        ("flood room.wkt --team a=3,3 --team b=-4,-3", "meeting_points"),
+    ] {
+        assert_eq!(answer(line)[key], answer(&format!("{line} --threads 2 --repeat 3"))[key]);
+    }
+}
+
+#[test]
+fn the_default_output_is_for_people() {
+    assert!(run("tour room.wkt --start 4,4").1.contains("sees 100% of the floor"));
+    assert!(run("view room.wkt --points points.csv").1.contains("0,0    off the floor"));
+    assert!(run("flood room.wkt --team red=-2,0 --team blue=2,0").1.contains("red and blue"));
+}
+
+#[test]
+fn a_grid_file_holds_the_floor_cells_and_keeps_names_as_text() {
+    answer("flood room.wkt --team =1+1=-4.5,-4.5 --grid 10 --grid-out grid.csv");
+    let table = std::fs::read_to_string(folder().join("grid.csv")).unwrap();
+    assert_eq!((table.lines().next(), table.lines().count()), (Some("x,y,'=1+1"), 85));
+    assert!(table.lines().any(|line| line == "4.5,-4.5,9"));
+}
+
+#[test]
+fn bad_input_exits_with_2_and_names_the_cause() {
+    for (line, words) in [
+        ("info missing.wkt", "missing.wkt"),
+        ("info points.csv", "points.csv: this is not a level"),
+        ("tour room.wkt", "--start X,Y"),
+        ("tour room.wkt --start 0,0", "the start, (0, 0), is off the floor"),
+        ("tour room.wkt --start 4.9,0 --radius 0.5", "too near a wall"),
+        ("flood room.wkt --team red=3,3;0,0", "spawn 2 of red"),
+        ("flood room.wkt --team red=3,3 --team red=4,4", "two teams"),
+        ("flood room.wkt --team red=3,3 --grid 100000", "4096"),
+        ("view room.wkt --points pairs.csv", "columns named x, y"),
+        ("view room.wkt --points points.csv --range -1", "range"),
+        ("cameras room.wkt --coverage 95", "0.95"),
+        ("info room.wkt --speed 0", "speed"),
+    ] {
+        let (status, output, errors) = run(line);
+        assert!(status == 2 && output.is_empty() && errors.contains(words), "{line}: {status} {errors}");
+    }
+}

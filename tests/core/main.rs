@@ -1,0 +1,14 @@
+//! The library and the binary, against brute force and against answers worked out by hand.
+
+mod brute_force;
+mod cli;
+mod coverage;
+mod floods;
+mod import;
+mod layers;
+mod levels;
+mod meshing;
+mod routes;
+mod tables;
+mod tours;
+mod views;
