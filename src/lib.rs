@@ -25,13 +25,14 @@ mod error;
 pub mod explore;
 pub mod field;
 pub mod geometry;
+#[cfg(feature = "import")]
 pub mod import;
 pub mod mesh;
 pub mod scene;
 pub mod sight;
 pub mod walk;
 
-#[cfg(any(target_arch = "wasm32", feature = "typescript"))]
+#[cfg(any(target_arch = "wasm32", feature = "bindings"))]
 pub mod render;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -5,7 +5,7 @@ use crate::InputError;
 use crate::error::refuse;
 use crate::explore::Roadmap;
 use crate::mesh::{Spot, Surfaces};
-use crate::scene::{Camera, Level, Place, Settings};
+use crate::scene::{Camera, Level, MarkKind, Markers, Place, Repair, Settings};
 use crate::sight::Coverage;
 use crate::walk::{Graph, Landmarks};
 
@@ -69,6 +69,7 @@ impl Engine {
             Request::Plan => done(Response::Plan(level::plan(self.surfaces()))),
             Request::Roadmap => done(Response::Roadmap(level::roadmap(self.roadmap()?))),
             Request::Snap(request) => done(Response::Snap(level::snap(self.surfaces(), request))),
+            Request::Astray { markers } => done(Response::Astray { markers: self.astray(markers) }),
             Request::View(request) => sight::view(self, request),
             Request::Coverage(request) => done(Response::Coverage(sight::coverage(self, request)?)),
             Request::Path(request) => walk::path(self, request),
@@ -80,6 +81,39 @@ impl Engine {
 
     pub fn run(&self, request: &Request) -> Result<Response, InputError> {
         Ok(self.start(request)?.finish())
+    }
+
+    /// The markers that are off the floor, or where no walker can stand. None is ever moved.
+    pub fn astray(&self, markers: &Markers) -> Vec<Repair> {
+        let mut found = Vec::new();
+        let mut check = |place: Place, walks: bool, name: std::fmt::Arguments| {
+            let problem = self
+                .standing(place, name)
+                .err()
+                .filter(|_| walks || self.surfaces().sight.locate(place).is_none());
+            found.extend(problem.map(|problem| Repair::new(problem.to_string(), place.at)));
+        };
+        markers.start.inspect(|&start| check(start, true, format_args!("the start")));
+        (1..)
+            .zip(&markers.cameras)
+            .for_each(|(i, camera)| check(camera.place, false, format_args!("camera {i}")));
+        for team in &markers.teams {
+            (1..)
+                .zip(&team.spawns)
+                .for_each(|(i, &spawn)| check(spawn, true, format_args!("spawn {i} of {}", team.name)));
+        }
+        for mark in
+            markers.marks.iter().filter(|mark| matches!(mark.kind, MarkKind::Group | MarkKind::Patrol))
+        {
+            for (i, &at) in (1..).zip(&mark.points) {
+                check(
+                    Place { at, floor: mark.floor, side: None },
+                    mark.kind == MarkKind::Patrol,
+                    format_args!("point {i} of {}", mark.name),
+                );
+            }
+        }
+        found
     }
 
     /// In the level's units a second.

@@ -14,13 +14,13 @@ use crate::sight::Coverage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub enum CameraMethod {
     Fisk,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct CamerasRequest {
     pub method: CameraMethod,
     /// The share of the floor to see. Below 1, the most useful cameras are taken until it is reached.
@@ -30,7 +30,7 @@ pub struct CamerasRequest {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct CamerasResponse {
     pub cameras: Rows<2>,
     /// The same cameras, each with its floor, and its side of any thin wall or pinch point.
@@ -38,12 +38,12 @@ pub struct CamerasResponse {
     /// Measured, not assumed.
     pub coverage: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub steps: Option<FiskSteps>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct FiskSteps {
     pub cuts: Rows<4>,
     pub diagonals: Rows<4>,
@@ -92,7 +92,7 @@ fn steps(mesh: &Mesh, fisk: &Fisk) -> FiskSteps {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct TourRequest {
     pub start: Place,
     pub strategy: Strategy,
@@ -101,7 +101,7 @@ pub struct TourRequest {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct TourResponse {
     pub strategy: Strategy,
     /// Every viewpoint, from the start on.
@@ -118,12 +118,12 @@ pub struct TourResponse {
     /// The viewpoints that are reached by a link, and not on foot.
     pub by_link: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub playback: Option<Playback>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Playback {
     /// Triangles of floor, each with the distance at which a walker who never stops looking first
     /// sees it. Sampled along the legs.

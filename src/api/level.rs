@@ -9,7 +9,7 @@ use crate::mesh::{EdgeFlags, Surfaces};
 use crate::scene::{Place, Repair};
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct InfoResponse {
     /// Of all floor, reachable or not.
     pub area: f64,
@@ -43,7 +43,7 @@ pub(super) fn info(Surfaces { sight, walk, repairs, .. }: &Surfaces) -> InfoResp
 
 /// Triangles are rows of three points, and lines rows of two.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct PlanResponse {
     pub floor: Rows<6>,
     /// The floor that lies under water or low cover.
@@ -76,7 +76,7 @@ pub(super) fn plan(Surfaces { sight, links, clear_walls, unwalkable, .. }: &Surf
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct RoadmapResponse {
     pub lines: Rows<4>,
 }
@@ -87,7 +87,7 @@ pub(super) fn roadmap(roadmap: &Roadmap) -> RoadmapResponse {
 
 /// Brings a place onto the floor.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct SnapRequest {
     pub place: Place,
     /// How far it may move.
@@ -97,7 +97,7 @@ pub struct SnapRequest {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct SnapResponse {
     pub place: Option<Place>,
 }

@@ -22,6 +22,7 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
+use crate::scene::{Markers, Repair};
 pub use engine::Engine;
 pub use explore::{
     CameraMethod, CamerasRequest, CamerasResponse, FiskSteps, Playback, TourRequest, TourResponse,
@@ -34,7 +35,7 @@ pub use walk::{FloodGrid, FloodPicture, FloodRequest, FloodResponse, Meeting, Pa
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub enum Request {
     Info,
     /// The level's floor and walls, for drawing.
@@ -42,6 +43,10 @@ pub enum Request {
     /// The bitangents of the shortest-path roadmap, for drawing.
     Roadmap,
     Snap(SnapRequest),
+    /// Which markers lie off the floor.
+    Astray {
+        markers: Markers,
+    },
     View(ViewRequest),
     Coverage(CoverageRequest),
     Path(PathRequest),
@@ -53,12 +58,13 @@ pub enum Request {
 /// Has the variant of its request.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub enum Response {
     Info(InfoResponse),
     Plan(PlanResponse),
     Roadmap(RoadmapResponse),
     Snap(SnapResponse),
+    Astray { markers: Vec<Repair> },
     View(ViewResponse),
     Coverage(CoverageResponse),
     Path(PathResponse),

@@ -4,7 +4,7 @@ use crate::geometry::Point;
 
 /// Bulk numbers, `N` to a row. In JSON it is a list of rows; in JavaScript, one flat `Float64Array`.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "Float64Array"))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(type = "Float64Array"))]
 pub struct Rows<const N: usize>(pub Vec<[f64; N]>);
 
 impl<const N: usize> Serialize for Rows<N> {

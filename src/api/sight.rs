@@ -12,7 +12,7 @@ use crate::sight::{BlindSpot, Coverage, View};
 const LISTED_BLIND_SPOTS: usize = 20;
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct ViewRequest {
     pub cameras: Vec<Camera>,
     /// Whether to return the views' shapes too.
@@ -20,13 +20,13 @@ pub struct ViewRequest {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct ViewResponse {
     /// Absent for a camera that is off the floor.
     pub areas: Vec<Option<f64>>,
     /// A fan of triangles for each view, from the eye to each side of its outline in turn.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub fans: Option<Rows<6>>,
 }
 
@@ -55,16 +55,16 @@ pub(super) fn view(engine: &Engine, request: &ViewRequest) -> Started {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct CoverageRequest {
     pub cameras: Vec<Camera>,
     /// A further camera, which is being dragged. What the others see is kept for the next request.
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub moving: Option<Camera>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct CoverageResponse {
     /// The share of all floor that some camera sees.
     pub coverage: f64,

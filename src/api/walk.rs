@@ -17,7 +17,7 @@ use crate::walk::{DistanceField, Router};
 const MOST_TEAMS: usize = 64;
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct PathRequest {
     pub pairs: Vec<[Place; 2]>,
     /// Whether to return the routes' points too.
@@ -25,12 +25,12 @@ pub struct PathRequest {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct PathResponse {
     /// Absent where an end is off the floor, or no route joins the two.
     pub lengths: Vec<Option<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub routes: Option<Vec<Option<Rows<2>>>>,
 }
 
@@ -57,35 +57,35 @@ pub(super) fn path(engine: &Engine, request: &PathRequest) -> Started {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct FloodRequest {
     pub teams: Vec<Team>,
     /// Where to measure each team's distance.
     pub points: Vec<Place>,
     /// Also measures at the middles of this many by this many cells over the bounds.
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub grid: Option<usize>,
     /// Whether to return what it takes to draw and chart the floods.
     pub picture: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct FloodResponse {
     /// For each team, the distance to each point. Absent where it is off the floor or out of reach.
     pub distances: BTreeMap<String, Vec<Option<f64>>>,
     /// Earliest first.
     pub meeting_points: Vec<Meeting>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub grid: Option<FloodGrid>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub picture: Option<FloodPicture>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Meeting {
     pub point: Point,
     /// How far each of the two teams has walked.
@@ -95,7 +95,7 @@ pub struct Meeting {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct FloodGrid {
     /// The middles of the cells that lie on the floor.
     pub cells: Rows<2>,
@@ -104,7 +104,7 @@ pub struct FloodGrid {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct FloodPicture {
     /// For each team in order, its windows: a triangle, a root, the unit directions of the right
     /// and left sides of a cone from that root, and the distance at the root. The distance at a

@@ -12,7 +12,7 @@ const CURVE_STEPS: usize = 200;
 
 /// Shares are of the walkable floor. Those of teams are sampled; `unreached` is exact.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Territory {
     /// For each team, the share that it reaches first. A tie is split.
     pub first: Vec<f64>,

@@ -11,9 +11,10 @@ use levelscope::api::{
 };
 use levelscope::explore::Strategy;
 use levelscope::geometry::Point;
-use levelscope::scene::{Camera, Lens, Place, Scene, Settings, Team};
+use levelscope::scene::{Camera, Lens, Place, Scene, Team};
 
 use crate::files;
+use crate::reading::Reading;
 
 /// Who can see what, who gets where first, and how long a level takes to explore.
 ///
@@ -101,28 +102,28 @@ pub enum Command {
         #[arg(long, value_name = "FILE", requires = "grid")]
         grid_out: Option<PathBuf>,
     },
+    /// Write the level, with its markers, settings and import choices, as a scene file
+    Convert {
+        #[command(flatten)]
+        common: Common,
+        #[arg(long, value_name = "FILE.levelscope.json")]
+        out: PathBuf,
+    },
 }
 
 #[derive(Args)]
 #[command(next_display_order = 100)]
 pub struct Common {
-    /// A WKT, GeoJSON or M/OB segment CSV file
+    /// A level in any format that the page opens, or a scene file
     pub level: PathBuf,
-    /// How far a walker's centre stays from walls [default: 0]
-    #[arg(long, value_name = "R", allow_negative_numbers = true)]
-    radius: Option<f64>,
-    /// Walking speed in metres a second [default: 5]
-    #[arg(long, value_name = "V", allow_negative_numbers = true)]
-    speed: Option<f64>,
-    /// Metres in one of the level's units; it bears on times only [default: 1]
-    #[arg(long, value_name = "M", allow_negative_numbers = true)]
-    scale: Option<f64>,
     /// Share views, routes or teams between N threads
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     pub threads: u16,
     /// Solve N times, and report the best time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub repeat: u32,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Args)]
@@ -140,16 +141,6 @@ pub struct Eyes {
     /// The middle of the field of view, from +x towards +y [default: 0]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
     heading: Option<f64>,
-}
-
-impl Common {
-    pub fn settings(&self, scene: Settings) -> Settings {
-        Settings {
-            metres_per_unit: self.scale.unwrap_or(scene.metres_per_unit),
-            speed: self.speed.unwrap_or(scene.speed),
-            radius: self.radius.unwrap_or(scene.radius),
-        }
-    }
 }
 
 impl Eyes {
@@ -179,6 +170,7 @@ impl Command {
             | Self::Path { common, .. }
             | Self::Cameras { common, .. }
             | Self::Tour { common, .. }
+            | Self::Convert { common, .. }
             | Self::Flood { common, .. } => common,
         }
     }
@@ -189,7 +181,7 @@ impl Command {
 
     pub fn request(&self, scene: &Scene) -> Result<Request, InputError> {
         Ok(match self {
-            Self::Info(_) => Request::Info,
+            Self::Info(_) | Self::Convert { .. } => Request::Info,
             Self::View { eyes, shapes, .. } => {
                 Request::View(ViewRequest { cameras: eyes.cameras(scene)?, shapes: *shapes })
             }
@@ -229,7 +221,7 @@ fn strategies() -> impl TypedValueParser<Value = Strategy> {
     PossibleValuesParser::new(Strategy::ALL.map(Strategy::name)).try_map(named)
 }
 
-fn place(text: &str) -> Result<Place, String> {
+pub fn place(text: &str) -> Result<Place, String> {
     let numbers = text
         .trim()
         .trim_matches(['(', ')', '[', ']'])

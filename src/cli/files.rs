@@ -9,7 +9,7 @@ use levelscope::InputError;
 use levelscope::api::{FloodGrid, Request};
 use levelscope::geometry::Point;
 use levelscope::import::{self, Imported, table};
-use levelscope::scene::Place;
+use levelscope::scene::{Choices, Place, Scene, file};
 
 fn fault(path: &Path, error: impl Display) -> InputError {
     InputError::new(error.to_string()).within(path.display())
@@ -24,8 +24,28 @@ fn read(path: &Path) -> Result<Vec<u8>, InputError> {
     Ok(bytes)
 }
 
-pub fn level(path: &Path) -> Result<Imported, InputError> {
-    import::open(&path.to_string_lossy(), &read(path)?)
+/// A file that the level names is looked for where it says, and then beside the level.
+pub fn level(path: &Path, choices: &Choices) -> Result<Imported, InputError> {
+    let companion = |name: &str| {
+        let places = [&name.replace('\\', "/"), import::file_name(name)]
+            .map(|name| path.with_file_name("").join(name));
+        read(places.iter().find(|place| place.is_file()).ok_or_else(|| InputError::missing(name))?)
+    };
+    import::open_with(&path.to_string_lossy(), &read(path)?, &companion, choices)
+}
+
+/// Replaces the file in one step, so that a failure leaves the old one whole.
+pub fn write_scene(path: &Path, level: &Path, scene: Scene) -> Result<(), InputError> {
+    let is_level =
+        path.canonicalize().is_ok_and(|path| level.canonicalize().is_ok_and(|level| level == path));
+    if is_level && self::level(level, &Choices::default())?.format != import::Format::Scene {
+        return Err(fault(path, "this is the level itself. Write the scene to another file"));
+    }
+    let mut draft = path.as_os_str().to_owned();
+    draft.push(".part");
+    std::fs::write(&draft, file::write(scene))
+        .and_then(|()| std::fs::rename(&draft, path))
+        .map_err(|error| fault(path, error))
 }
 
 pub fn points(path: &Path) -> Result<Vec<Place>, InputError> {

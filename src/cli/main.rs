@@ -2,6 +2,7 @@
 
 mod arguments;
 mod files;
+mod reading;
 mod report;
 
 use std::io::{BufWriter, ErrorKind, Write};
@@ -11,10 +12,10 @@ use std::time::Instant;
 use clap::Parser;
 use levelscope::InputError;
 use levelscope::api::{Engine, Response};
-use levelscope::import::Imported;
+use levelscope::import::{Imported, Layer};
 use serde::Serialize;
 
-use arguments::Arguments;
+use arguments::{Arguments, Command};
 
 #[derive(Serialize)]
 struct Timings {
@@ -26,6 +27,8 @@ struct Timings {
 struct Output {
     #[serde(flatten)]
     response: Response,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    layers: Vec<Layer>,
     timings: Timings,
 }
 
@@ -41,9 +44,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<(), InputError> {
     let common = arguments.command.common();
-    let Imported { mut scene, mut repairs } = files::level(&common.level)?;
-    scene.settings = common.settings(scene.settings);
-    scene.settings.validate()?;
+    let Imported { scene, mut repairs, layers, .. } = common.reading.open(&common.level)?;
     let request = arguments.command.request(&scene)?;
 
     let (engine, prepare_ms) = timed(|| {
@@ -59,6 +60,11 @@ fn run(arguments: &Arguments) -> Result<(), InputError> {
     let mut response = response?;
 
     repairs.extend_from_slice(&engine.surfaces().repairs);
+    repairs.extend(engine.astray(&scene.markers));
+    let layers = if matches!(response, Response::Info(_)) { layers } else { Vec::new() };
+    if let Command::Convert { out, .. } = &arguments.command {
+        files::write_scene(out, &common.level, scene)?;
+    }
     if let Response::Info(info) = &mut response {
         info.repairs = repairs;
     } else if !repairs.is_empty() && !arguments.json {
@@ -72,10 +78,10 @@ fn run(arguments: &Arguments) -> Result<(), InputError> {
 
     let mut out = BufWriter::new(std::io::stdout().lock());
     let written = if arguments.json {
-        let output = Output { response, timings: Timings { prepare_ms, solve_ms } };
+        let output = Output { response, layers, timings: Timings { prepare_ms, solve_ms } };
         serde_json::to_writer(&mut out, &output).map_err(Into::into).and_then(|()| writeln!(out))
     } else {
-        report::write(&mut out, &request, &response)
+        report::write(&mut out, &request, &response).and_then(|()| report::write_layers(&mut out, &layers))
     };
     match written.and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -6,6 +6,7 @@ use levelscope::api::{
     CoverageResponse, FloodRequest, FloodResponse, InfoResponse, Request, Response, TourResponse,
 };
 use levelscope::geometry::Point;
+use levelscope::import::Layer;
 use levelscope::scene::Camera;
 
 pub fn write(out: &mut impl Write, request: &Request, response: &Response) -> Result<()> {
@@ -56,6 +57,19 @@ fn write_info(out: &mut impl Write, info: &InfoResponse) -> Result<()> {
     info.repairs.iter().try_for_each(|repair| {
         writeln!(out, "  {}{}", repair.message, repair.at.map(|at| format!(", at {at}")).unwrap_or_default())
     })
+}
+
+pub fn write_layers(out: &mut impl Write, layers: &[Layer]) -> Result<()> {
+    if layers.is_empty() {
+        return Ok(());
+    }
+    writeln!(out)?;
+    let role = |layer: &Layer| serde_json::json!(layer.role).as_str().unwrap_or_default().to_owned();
+    table(
+        out,
+        &["layer", "holds", "read as"],
+        layers.iter().map(|layer| vec![layer.name.clone(), layer.count.to_string(), role(layer)]),
+    )
 }
 
 fn write_coverage(out: &mut impl Write, found: &CoverageResponse) -> Result<()> {

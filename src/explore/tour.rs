@@ -16,7 +16,7 @@ use crate::walk::{Search, Step};
 /// Which unvisited camera to walk to next. Ties go to the nearer one, then to the lower id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub enum Strategy {
     Nearest,
     Farthest,

@@ -3,6 +3,7 @@
 mod bounds;
 mod buckets;
 pub mod convex;
+pub mod gaps;
 mod groups;
 pub mod noding;
 mod offset;

@@ -1,244 +1,268 @@
-//! Turns points, lines and polygons into a scene. The vector formats share it.
+//! Collects what an importer finds into a scene, as the user's choices say.
 
-use std::collections::HashMap;
+use base64::Engine;
+use geo::{Geometry, InteriorPoint, LineString, Polygon};
+use serde::Serialize;
 
-use geo::indexed::IntervalTreeMultiPolygon;
-use geo::orient::Direction;
-use geo::{Contains, Geometry, InteriorPoint, LineString, MultiPolygon, Orient, Polygon};
-use rstar::RTree;
-
-use super::Imported;
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Bounds, Point, convex};
-use crate::scene::{Barrier, Camera, Fill, Label, Lens, Link, Place, Repair, Shape, Team, Wall};
+use crate::scene::{
+    Barrier, Camera, Choices, Fill, Lens, Link, MOST_VERTICES, Mark, MarkKind, Picture, Place, Repair, Role,
+    Scene, Shape, Team, Wall,
+};
 
-/// What a file says that a geometry is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Floor,
-    Barrier(Barrier),
-    Link { one_way: bool },
-    Start,
-    Camera,
-    Spawn,
-    Label,
-}
-
-const KINDS: [(Kind, &[&str]); 10] = [
-    (Kind::Floor, &["floor", "room"]),
-    (Kind::Barrier(Barrier::Solid), &["obstacle", "wall", "solid"]),
-    (Kind::Barrier(Barrier::StopsWalking), &["glass", "window", "water", "cover"]),
-    (Kind::Barrier(Barrier::StopsSight), &["smoke", "bush"]),
-    (Kind::Link { one_way: false }, &["link", "ladder"]),
-    (Kind::Link { one_way: true }, &["drop", "jump", "teleport"]),
-    (Kind::Start, &["start"]),
-    (Kind::Camera, &["camera"]),
-    (Kind::Spawn, &["spawn"]),
-    (Kind::Label, &["label", "area"]),
-];
-
-impl Kind {
-    /// Ignores case and a plural.
-    pub fn named(word: &str) -> Option<Self> {
-        let word = word.to_ascii_lowercase();
-        let matches =
-            |name: &&str| word.strip_prefix(name).is_some_and(|rest| ["", "s", "es"].contains(&rest));
-        KINDS.iter().find(|(_, names)| names.iter().any(matches)).map(|entry| entry.0)
-    }
-
-    pub fn names() -> String {
-        KINDS.map(|(_, names)| names.join(", ")).join(", ")
-    }
+/// A named part of a file, whose meaning the user may change.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Layer {
+    pub name: String,
+    /// How many things it holds.
+    pub count: usize,
+    pub suggested: Role,
+    pub role: Role,
 }
 
 /// What a file says about a geometry, besides its coordinates.
 #[derive(Clone, Debug, Default)]
 pub struct Traits {
-    pub kind: Option<Kind>,
+    pub role: Role,
+    /// If the user gave this layer a role, that wins.
+    pub layer: Option<String>,
     pub name: Option<String>,
     pub team: Option<String>,
     pub lens: Lens,
     pub seconds: f64,
 }
 
-#[derive(Default)]
-pub struct Drawing {
-    imported: Imported,
-    /// The shapes whose kind the file does not give.
-    unmarked: Vec<usize>,
-    /// How many polygons, lines and points have come.
+pub struct Drawing<'a> {
+    pub scene: Scene,
+    pub repairs: Vec<Repair>,
+    pub choices: &'a Choices,
+    pub(super) layers: Vec<Layer>,
+    pub(super) has_scale: bool,
+    /// The shapes that were given no role.
+    pub(super) unmarked: Vec<usize>,
+    /// How many polygons, lines and points have come, and how many vertices.
     counts: [usize; 3],
+    vertices: usize,
 }
 
-impl Drawing {
-    pub fn note(&mut self, repair: Repair) {
-        self.imported.repairs.push(repair);
+/// `None` inside is floor; `None` outside is no part of the level.
+fn barrier(role: Role) -> Option<Option<Barrier>> {
+    Some(Some(match role {
+        Role::Auto | Role::Floor => return Some(None),
+        Role::Solid => Barrier::Solid,
+        Role::StopsWalking => Barrier::StopsWalking,
+        Role::StopsSight => Barrier::StopsSight,
+        Role::ClosedDoor => Barrier::ClosedDoor,
+        Role::OpenDoor => Barrier::OpenDoor,
+        _ => return None,
+    }))
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(choices: &'a Choices) -> Self {
+        let (scene, repairs, layers, unmarked, counts) = Default::default();
+        Self { scene, repairs, choices, layers, has_scale: false, unmarked, counts, vertices: 0 }
     }
 
-    pub fn add(&mut self, geometry: Geometry, traits: &Traits) -> Result<(), InputError> {
-        match geometry {
-            Geometry::Polygon(polygon) => self.polygon(&polygon, traits),
-            Geometry::LineString(line) => self.line(&line, traits),
-            Geometry::Point(point) => self.point(point.0.into(), traits),
-            Geometry::MultiPolygon(all) => all.iter().try_for_each(|polygon| self.polygon(polygon, traits)),
-            Geometry::MultiLineString(all) => all.iter().try_for_each(|line| self.line(line, traits)),
-            Geometry::MultiPoint(all) => all.iter().try_for_each(|point| self.point(point.0.into(), traits)),
-            Geometry::GeometryCollection(all) => all.into_iter().try_for_each(|part| self.add(part, traits)),
-            Geometry::Line(line) => self.line(&line.into(), traits),
-            Geometry::Rect(rect) => self.polygon(&rect.into(), traits),
-            Geometry::Triangle(triangle) => self.polygon(&triangle.into(), traits),
+    pub fn note(&mut self, repair: Repair) {
+        self.repairs.push(repair);
+    }
+
+    /// For a format that knows how long its unit is, or has a usual length for it.
+    pub fn set_scale(&mut self, metres_per_unit: f64) {
+        (self.scene.settings.metres_per_unit, self.has_scale) = (metres_per_unit, true);
+    }
+
+    /// A picture that no browser shows is only decoration, so it is left out with a note.
+    pub fn set_picture(&mut self, bytes: &[u8], corners: [Point; 3]) {
+        let kind =
+            image::guess_format(bytes).ok().and_then(|format| format.to_mime_type().strip_prefix("image/"));
+        match kind.filter(|kind| Picture::TYPES.contains(kind)) {
+            Some(kind) => {
+                let data =
+                    format!("data:image/{kind};base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes));
+                self.scene.picture = Some(Picture { corners, data });
+            }
+            None => self.note(Repair::new("the picture could not be read, and was left out", None)),
         }
     }
 
-    fn name(&mut self, sort: usize, traits: &Traits) -> String {
-        self.counts[sort] += 1;
-        traits
-            .name
-            .clone()
-            .unwrap_or_else(|| format!("{} {}", ["polygon", "line", "point"][sort], self.counts[sort]))
+    /// Lists a layer, or counts more things in it. Returns the role that the user chose for it, if any.
+    /// A layer whose things have different roles is listed as [`Role::Auto`].
+    pub fn layer(&mut self, name: &str, suggested: Role, count: usize) -> Option<Role> {
+        let mut given =
+            self.choices.layers.iter().filter(|(other, _)| other.trim().eq_ignore_ascii_case(name.trim()));
+        let chosen = self
+            .choices
+            .layers
+            .get(name)
+            .or_else(|| given.next().map(|entry| entry.1))
+            .copied()
+            .filter(|&role| role != Role::Auto);
+        let index = self.layers.iter().rposition(|layer| layer.name == name).unwrap_or_else(|| {
+            self.layers.push(Layer { name: name.into(), count: 0, suggested, role: suggested });
+            self.layers.len() - 1
+        });
+        let layer = &mut self.layers[index];
+        layer.count += count;
+        layer.suggested = if layer.suggested == suggested { suggested } else { Role::Auto };
+        layer.role = chosen.unwrap_or(layer.suggested);
+        chosen
     }
 
-    fn polygon(&mut self, polygon: &Polygon, traits: &Traits) -> Result<(), InputError> {
-        let barrier = match traits.kind {
-            None | Some(Kind::Floor) => None,
-            Some(Kind::Barrier(barrier)) => Some(barrier),
-            Some(_) => {
-                return polygon.interior_point().map_or(Ok(()), |inside| self.point(inside.0.into(), traits));
+    pub fn has_floor(&self) -> bool {
+        self.scene.level.shapes.iter().any(|shape| shape.barrier.is_none())
+    }
+
+    /// For a file that shows walls but no floor: all in the box is floor, less what is outside them.
+    pub fn add_frame(&mut self, Bounds { min, max }: Bounds) {
+        let rings = vec![vec![min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)]];
+        self.scene
+            .level
+            .shapes
+            .insert(0, Shape { name: "the drawing's edge".into(), rings, ..Shape::default() });
+        self.unmarked.iter_mut().for_each(|shape| *shape += 1);
+        self.scene.level.frame = Some(Bounds { min, max });
+    }
+
+    pub fn add(&mut self, geometry: impl Into<Geometry>, traits: &Traits) -> Result<(), InputError> {
+        let ring = |ring: &LineString| ring.lines().map(|side| side.start.into()).collect();
+        match geometry.into() {
+            Geometry::Polygon(polygon) => {
+                let rings = std::iter::once(polygon.exterior()).chain(polygon.interiors());
+                self.add_rings(rings.map(ring).collect(), Fill::BorderAndHoles, traits)
             }
-        };
-        let shape = Shape::from_polygon(self.name(0, traits), barrier, polygon);
-        let shapes = &mut self.imported.scene.level.shapes;
-        self.unmarked.extend(traits.kind.is_none().then_some(shapes.len()));
-        shapes.push(shape);
+            Geometry::LineString(line) => {
+                self.add_line(line.coords().map(|&coord| coord.into()).collect(), traits)
+            }
+            Geometry::Point(point) => self.add_point(point.0.into(), traits),
+            Geometry::MultiPolygon(all) => all.into_iter().try_for_each(|part| self.add(part, traits)),
+            Geometry::MultiLineString(all) => all.into_iter().try_for_each(|part| self.add(part, traits)),
+            Geometry::MultiPoint(all) => all.into_iter().try_for_each(|part| self.add(part, traits)),
+            Geometry::GeometryCollection(all) => all.into_iter().try_for_each(|part| self.add(part, traits)),
+            Geometry::Line(line) => self.add(LineString::from(line), traits),
+            Geometry::Rect(rect) => self.add(Polygon::from(rect), traits),
+            Geometry::Triangle(triangle) => self.add(Polygon::from(triangle), traits),
+        }
+    }
+
+    /// A filled shape. The last point of each ring joins its first.
+    pub fn add_rings(
+        &mut self,
+        rings: Vec<Vec<Point>>,
+        fill: Fill,
+        traits: &Traits,
+    ) -> Result<(), InputError> {
+        let (role, name) = self.admit(0, rings.iter().flatten(), traits)?;
+        let Some(first) = rings.first().filter(|ring| !ring.is_empty()) else { return Ok(()) };
+        match (barrier(role), role) {
+            (Some(barrier), _) => {
+                let shapes = &mut self.scene.level.shapes;
+                self.unmarked.extend((role == Role::Auto).then_some(shapes.len()));
+                shapes.push(Shape { name, barrier, rings, fill, ..Shape::default() });
+            }
+            (_, Role::Area) => self.mark(name, MarkKind::Area, first.clone()),
+            (_, Role::Patrol) => self.mark(name, MarkKind::Patrol, [first, &first[..1]].concat()),
+            _ => {
+                let inside =
+                    Shape { rings: vec![first.clone()], ..Shape::default() }.to_polygon().interior_point();
+                self.marker(role, name, inside.map_or(first[0], |inside| inside.0.into()), traits);
+            }
+        }
         Ok(())
     }
 
-    fn line(&mut self, line: &LineString, traits: &Traits) -> Result<(), InputError> {
-        if traits.kind == Some(Kind::Floor) {
-            return self.polygon(&Polygon::new(line.clone(), Vec::new()), traits);
-        }
-        let (name, points): (_, Vec<Point>) =
-            (self.name(1, traits), line.coords().map(|&c| c.into()).collect());
-        let level = &mut self.imported.scene.level;
-        match (traits.kind.unwrap_or(Kind::Barrier(Barrier::Solid)), &points[..]) {
-            (Kind::Barrier(barrier), _) => level.walls.push(Wall { name, barrier, points, floor: 0 }),
-            (Kind::Link { one_way }, &[from, .., to]) => {
+    pub fn add_line(&mut self, points: Vec<Point>, traits: &Traits) -> Result<(), InputError> {
+        let (role, name) = self.admit(1, &points, traits)?;
+        let (Some(&from), Some(&to)) = (points.first(), points.last()) else { return Ok(()) };
+        let level = &mut self.scene.level;
+        match (barrier(role), role) {
+            (_, Role::Floor) => level.shapes.push(Shape { name, rings: vec![points], ..Shape::default() }),
+            (Some(barrier), _) => level.walls.push(Wall {
+                name,
+                barrier: barrier.unwrap_or_default(),
+                points,
+                ..Wall::default()
+            }),
+            (_, Role::Link | Role::OneWayLink) => {
+                let (seconds, one_way) = (traits.seconds, role == Role::OneWayLink);
                 level.links.push(Link {
                     name,
                     from: from.into(),
                     to: to.into(),
-                    seconds: traits.seconds,
+                    seconds,
                     one_way,
+                    drawn: false,
                 });
             }
-            _ => refuse!("{name} is a line, which can only be a wall, or a link between two points"),
+            (_, Role::Area) => self.mark(name, MarkKind::Area, points),
+            (_, Role::Patrol) => self.mark(name, MarkKind::Patrol, points),
+            _ => self.marker(role, name, convex::middle(&points), traits),
         }
         Ok(())
     }
 
-    fn point(&mut self, at: Point, traits: &Traits) -> Result<(), InputError> {
-        let (name, place) = (self.name(2, traits), Place::from(at));
-        if !at.is_finite() {
-            refuse!("{name} has a coordinate that is not a number");
-        }
-        let markers = &mut self.imported.scene.markers;
-        match traits.kind {
-            Some(Kind::Start) if markers.start.is_none() => markers.start = Some(place),
-            Some(Kind::Start) => {
-                self.note(Repair::new(format!("{name} is a second start, and was left out"), at))
+    pub fn add_point(&mut self, at: Point, traits: &Traits) -> Result<(), InputError> {
+        let (role, name) = self.admit(2, [&at], traits)?;
+        self.marker(role, name, at, traits);
+        Ok(())
+    }
+
+    /// Counts a thing against the limit, and returns its role and its name.
+    fn admit<'p>(
+        &mut self,
+        sort: usize,
+        points: impl IntoIterator<Item = &'p Point>,
+        traits: &Traits,
+    ) -> Result<(Role, String), InputError> {
+        self.counts[sort] += 1;
+        let name = traits
+            .name
+            .clone()
+            .unwrap_or_else(|| format!("{} {}", ["polygon", "line", "point"][sort], self.counts[sort]));
+        let role =
+            traits.layer.as_ref().and_then(|layer| self.layer(layer, traits.role, 1)).unwrap_or(traits.role);
+        for point in points.into_iter().filter(|_| role != Role::Ignore) {
+            self.vertices += 1;
+            if !point.is_finite() {
+                refuse!("{name} has a coordinate that is not a number");
+            } else if self.vertices > MOST_VERTICES {
+                refuse!("it has over {MOST_VERTICES} vertices, which is the limit. Simplify or split it");
             }
-            Some(Kind::Camera) => markers.cameras.push(Camera { place, lens: traits.lens }),
-            Some(Kind::Spawn) => {
+        }
+        Ok((role, name))
+    }
+
+    fn mark(&mut self, name: String, kind: MarkKind, points: Vec<Point>) {
+        self.scene.markers.marks.push(Mark { name, kind, floor: 0, points });
+    }
+
+    /// A point that cannot have its role, as in a layer of walls, becomes a label.
+    fn marker(&mut self, role: Role, name: String, at: Point, traits: &Traits) {
+        let (markers, place) = (&mut self.scene.markers, Place::from(at));
+        match role {
+            Role::Ignore => {}
+            Role::Start if markers.start.is_none() => markers.start = Some(place),
+            Role::Camera => markers.cameras.push(Camera { place, lens: traits.lens }),
+            Role::Spawn => {
                 let name = traits.team.clone().unwrap_or_else(|| "Spawns".into());
                 match markers.teams.iter_mut().find(|team| team.name.to_lowercase() == name.to_lowercase()) {
                     Some(team) => team.spawns.push(place),
                     None => markers.teams.push(Team { name, spawns: vec![place] }),
                 }
             }
-            None | Some(Kind::Label) => markers.labels.push(Label { text: name, place }),
-            Some(_) => refuse!("{name} is a point, which can only be a start, a camera, a spawn or a label"),
-        }
-        Ok(())
-    }
-
-    pub fn finish(mut self) -> Imported {
-        if self.imported.scene.level.shapes.iter().all(|shape| shape.barrier.is_some()) {
-            self.enclose_floor();
-        } else if self.unmarked.len() > 1 && self.imported.scene.level.validate().is_ok() {
-            // The test for nesting needs sane coordinates. The caller reports any others.
-            self.sink_nested();
-        }
-        self.imported
-    }
-
-    /// A drawing with no polygon has its outlines as closed lines.
-    fn enclose_floor(&mut self) {
-        let level = &mut self.imported.scene.level;
-        let closed = |wall: &mut Wall| {
-            wall.barrier == Barrier::Solid
-                && wall.points.len() > 3
-                && wall.points.first() == wall.points.last()
-        };
-        let rings: Vec<_> =
-            level.walls.extract_if(.., closed).map(|wall| wall.points[1..].to_vec()).collect();
-        if let Some(at) = rings.first().map(|ring| ring[0]) {
-            level.shapes.push(Shape {
-                name: "the outline".into(),
-                rings,
-                fill: Fill::EvenOdd,
-                ..Shape::default()
-            });
-            self.note(Repair::new(
-                "there is no floor polygon, so what the closed lines enclose was taken as floor",
-                at,
-            ));
-        }
-    }
-
-    /// An unmarked polygon that lies within another would add no floor, so it was drawn as an obstacle.
-    fn sink_nested(&mut self) {
-        let Imported { scene, repairs } = &mut self.imported;
-        let shapes = &mut scene.level.shapes;
-        let boxes: Vec<Bounds> =
-            shapes.iter().map(|shape| Bounds::of(shape.rings[0].iter().copied())).collect();
-        let floors =
-            (0..shapes.len()).filter(|&i| shapes[i].barrier.is_none() && shapes[i].rings[0].len() > 2);
-        let tree = RTree::bulk_load(floors.map(|i| boxes[i].entry(i)).collect());
-        let mut indexed = HashMap::new();
-        for &inner in &self.unmarked {
-            let (own, ring) = (boxes[inner], &shapes[inner].rings[0]);
-            if ring.len() < 3 {
-                continue;
-            }
-            // Corners are tested a hair inside, so that an obstacle may stand against the border.
-            let inward = convex::area(ring).signum() * 1e-6;
-            let probes = || {
-                convex::sides(ring).flat_map(|[a, b]| {
-                    [0.001, 0.5, 0.999].map(|share| a.towards(b, share) + (b - a).left() * inward)
-                })
-            };
-            let holds = |outer: &usize| {
-                let around = boxes[*outer];
-                around != own && around.contains(own.min) && around.contains(own.max) && {
-                    let outer = indexed.entry(*outer).or_insert_with(|| {
-                        IntervalTreeMultiPolygon::new(&MultiPolygon(vec![
-                            shapes[*outer].to_polygon().orient(Direction::Default),
-                        ]))
-                    });
-                    probes().all(|probe| outer.contains(&geo::Coord::from(probe)))
+            Role::Group => {
+                let name = traits.name.clone().or_else(|| traits.layer.clone()).unwrap_or(name);
+                match markers.marks.iter_mut().rfind(|mark| mark.kind == MarkKind::Group && mark.name == name)
+                {
+                    Some(group) => group.points.push(at),
+                    None => self.mark(name, MarkKind::Group, vec![at]),
                 }
-            };
-            if let Some(outer) =
-                tree.locate_all_at_point(own.centre().into()).map(|entry| entry.data).filter(holds).min()
-            {
-                let message = format!(
-                    "{} lies within {}, so it was taken as an obstacle",
-                    shapes[inner].name, shapes[outer].name
-                );
-                repairs.push(Repair::new(message, ring[0]));
-                shapes[inner].barrier = Some(Barrier::Solid);
             }
+            _ => self.mark(name, MarkKind::Label, vec![at]),
         }
     }
 }

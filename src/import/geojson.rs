@@ -3,14 +3,14 @@
 use geo::{BoundingRect, MapCoordsInPlace};
 use geojson::{Feature, GeoJson, GeometryValue, JsonValue, Position};
 
-use super::drawing::{Drawing, Kind, Traits};
-use super::{Imported, excerpt};
+use super::drawing::{Drawing, Traits};
+use super::{excerpt, roles};
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Bounds, Point};
-use crate::scene::{Lens, Repair};
+use crate::scene::{Lens, Repair, Role};
 
-pub fn read(text: &str) -> Result<Imported, InputError> {
+pub fn read(text: &str, drawing: &mut Drawing) -> Result<(), InputError> {
     let parsed = serde_json::from_str(text)
         .map_err(|error| InputError::new(format!("it is not valid GeoJSON: {error}")))?;
     let (features, title) = match parsed {
@@ -20,7 +20,6 @@ pub fn read(text: &str) -> Result<Imported, InputError> {
         GeoJson::Feature(feature) => (vec![feature], None),
         GeoJson::Geometry(geometry) => (vec![geometry.into()], None),
     };
-    let mut drawing = Drawing::default();
     let mut parts = Vec::new();
     for (index, feature) in features.iter().enumerate() {
         let within = |error: InputError| error.within(format_args!("feature {}", index + 1));
@@ -41,6 +40,7 @@ pub fn read(text: &str) -> Result<Imported, InputError> {
         .filter_map(|part| part.1.bounding_rect())
         .flat_map(|rect| [rect.min().into(), rect.max().into()]);
     if let Some(project) = projection(Bounds::of(corners)) {
+        drawing.set_scale(1.0);
         parts.iter_mut().for_each(|part| part.1.map_coords_in_place(&project));
         drawing.note(Repair::new(
             "longitude and latitude were turned into metres from the south-west corner",
@@ -52,9 +52,9 @@ pub fn read(text: &str) -> Result<Imported, InputError> {
             .add(geometry, &traits)
             .map_err(|error| error.within(format_args!("feature {}", index + 1)))?;
     }
-    let mut imported = drawing.finish();
-    imported.scene.name = title.as_ref().and_then(JsonValue::as_str).unwrap_or_default().into();
-    Ok(imported)
+    drawing.settle_unmarked();
+    drawing.scene.name = title.as_ref().and_then(JsonValue::as_str).unwrap_or_default().into();
+    Ok(())
 }
 
 /// The `geojson` crate parses a position of any length, and panics when converting a short one.
@@ -94,18 +94,24 @@ fn traits(feature: &Feature) -> Result<Traits, InputError> {
     };
     // Other programs use `type` and `class` for their own ends, so only a known word counts there.
     let kind = match value("kind") {
-        Some(word) => match Kind::named(&word) {
-            None => refuse!("its kind, {}, is unknown. Use one of: {}", excerpt(&word), Kind::names()),
+        Some(word) => match roles::named(&word) {
+            None => refuse!("its kind, {}, is unknown. Use one of: {}", excerpt(&word), roles::names()),
             kind => kind,
         },
-        None => ["type", "class", "layer"].into_iter().find_map(|key| Kind::named(&value(key)?)),
+        None => ["type", "class", "layer"].into_iter().find_map(|key| roles::named(&value(key)?)),
     };
-    let mut traits = Traits { kind, name: value("name"), team: value("team"), ..Traits::default() };
+    let mut traits = Traits {
+        role: kind.unwrap_or_default(),
+        layer: value("layer").or_else(|| value("kind")),
+        name: value("name"),
+        team: value("team"),
+        ..Traits::default()
+    };
     match kind {
-        Some(Kind::Camera) => {
+        Some(Role::Camera) => {
             traits.lens = Lens { range: number("range")?, fov: number("fov")?, heading: number("heading")? }
         }
-        Some(Kind::Link { .. }) => traits.seconds = number("seconds")?.unwrap_or_default(),
+        Some(Role::Link | Role::OneWayLink) => traits.seconds = number("seconds")?.unwrap_or_default(),
         _ => {}
     }
     traits.lens.validate()?;

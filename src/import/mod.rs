@@ -2,50 +2,151 @@
 
 mod cells;
 mod drawing;
+mod format;
 mod geojson;
+mod ldtk;
+mod mask;
+mod moving_ai;
+mod picture;
+mod polyanya;
+pub mod roles;
+mod ros;
 mod segments;
+mod svg;
 pub mod table;
+mod tiled;
+mod universal_vtt;
+mod unmarked;
 mod wkt;
+mod xml;
 
 use std::borrow::Cow;
 
 use serde::Serialize;
 
+use drawing::Drawing;
+pub use drawing::Layer;
+pub use format::Format;
+
 use crate::InputError;
 use crate::error::refuse;
-use crate::scene::{Repair, Scene};
+use crate::scene::{Choices, Repair, Role, Scene, Source, file};
 
 pub const MOST_BYTES: usize = 128 << 20;
 
-#[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+/// Gets another file that a level names, by its path from the level's folder. For one that is not
+/// there, it returns [`InputError::missing`].
+pub type Companions<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, InputError>;
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Imported {
     pub scene: Scene,
     /// What reading mended or left out. Meshing adds its own.
     pub repairs: Vec<Repair>,
+    pub format: Format,
+    pub layers: Vec<Layer>,
+    /// Whether the file or its format says how long a unit is.
+    pub has_scale: bool,
 }
 
-/// Reads a level. The name is for messages and for the scene's title.
+/// Reads a level that is one file, with the default choices.
 pub fn open(name: &str, bytes: &[u8]) -> Result<Imported, InputError> {
-    let read = || {
-        let text = text(bytes)?;
-        let mut imported = if text.trim_start().starts_with(['{', '[']) {
-            geojson::read(&text)?
-        } else if wkt::recognises(&text) {
-            wkt::read(&text)?
-        } else if let Some(imported) = segments::read(&text)? {
-            imported
-        } else {
-            refuse!("this is not a level that Levelscope reads. It opens WKT, GeoJSON and M/OB segment CSV");
-        };
-        imported.scene.level.validate()?;
-        if imported.scene.name.is_empty() {
-            imported.scene.name =
-                std::path::Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into();
-        }
-        Ok(imported)
+    open_with(name, bytes, &|path| Err(InputError::missing(path)), &Choices::default())
+}
+
+/// The name is for messages and for the scene's title. A scene file has no use for the choices.
+pub fn open_with(
+    name: &str,
+    bytes: &[u8],
+    companions: Companions,
+    choices: &Choices,
+) -> Result<Imported, InputError> {
+    read(name, bytes, companions, choices).map_err(|error| error.within(name))
+}
+
+/// Finds the level among files that came together, without their folders, and reads it.
+pub fn open_together(files: &[(String, Vec<u8>)], choices: &Choices) -> Result<Imported, InputError> {
+    let formats: Vec<_> = files.iter().map(|(_, bytes)| identify(bytes).map(|found| found.0).ok()).collect();
+    let having = |wanted: fn(Format) -> bool| {
+        (0..files.len()).filter(|&i| formats[i].is_some_and(wanted)).collect::<Vec<_>>()
     };
-    read().map_err(|error| error.within(name))
+    // A picture is the level only if nothing else is.
+    let levels = Some(having(|format| format != Format::Picture))
+        .filter(|levels| !levels.is_empty())
+        .unwrap_or_else(|| having(|_| true));
+    if let [first, second, ..] = levels[..] {
+        refuse!("{} and {} are both levels. Open one at a time", files[first].0, files[second].0);
+    }
+    let Some((name, bytes)) = files.get(levels.first().copied().unwrap_or_default()) else {
+        refuse!("no file was given")
+    };
+    let companion = |path: &str| {
+        let found =
+            files.iter().find(|(name, _)| file_name(name).to_lowercase() == file_name(path).to_lowercase());
+        found.map(|(_, bytes)| bytes.clone()).ok_or_else(|| InputError::missing(file_name(path)))
+    };
+    open_with(name, bytes, &companion, choices)
+}
+
+fn identify(bytes: &[u8]) -> Result<(Format, Cow<'_, str>), InputError> {
+    check_size(bytes.len() as u64)?;
+    if format::is_picture(bytes) {
+        return Ok((Format::Picture, "".into()));
+    }
+    let text = text(bytes)?;
+    Ok((format::of_text(&text)?, text))
+}
+
+fn read(name: &str, bytes: &[u8], companions: Companions, choices: &Choices) -> Result<Imported, InputError> {
+    for (what, value, most) in [("threshold", choices.threshold, 1.0), ("tolerance", choices.tolerance, 1e12)]
+    {
+        if let Some(value) = value.filter(|value| !(0.0..=most).contains(value)) {
+            refuse!("the {what} must lie between 0 and {most}, not {value}");
+        }
+    }
+    let (format, text) = identify(bytes)?;
+    let mut drawing = Drawing::new(choices);
+    match format {
+        Format::Scene => {
+            return Ok(Imported {
+                scene: file::read(&text)?,
+                repairs: Vec::new(),
+                format,
+                layers: Vec::new(),
+                has_scale: true,
+            });
+        }
+        Format::Wkt => wkt::read(&text, &mut drawing),
+        Format::GeoJson => geojson::read(&text, &mut drawing),
+        Format::Segments => segments::read(&text, segments::separator(&text).unwrap_or(b','), &mut drawing),
+        Format::Svg => svg::read(&text, companions, &mut drawing),
+        Format::Picture => picture::read(bytes, &mut drawing),
+        Format::Ros => ros::read(&text, companions, &mut drawing),
+        Format::MovingAi => moving_ai::read(&text, &mut drawing),
+        Format::Polyanya => polyanya::read(&text, &mut drawing),
+        Format::Tiled => tiled::read(&text, companions, &mut drawing),
+        Format::Ldtk => ldtk::read(&text, companions, &mut drawing),
+        Format::UniversalVtt => universal_vtt::read(&text, &mut drawing),
+    }?;
+
+    let Drawing { mut scene, mut repairs, layers, has_scale, .. } = drawing;
+    let ignored = layers.iter().filter(|layer| layer.role == Role::Ignore);
+    repairs.extend(
+        ignored.map(|layer| Repair::new(format!("the layer {} is ignored", excerpt(&layer.name)), None)),
+    );
+    scene.level.gap = choices.gap.or(scene.level.gap);
+    scene.level.keep.extend(choices.floor_at.iter().map(|&point| crate::scene::Place::from(point)));
+    let first_spawn = scene.markers.teams.first().and_then(|team| team.spawns.first());
+    scene.markers.start = scene.markers.start.or(first_spawn.copied());
+    let file = file_name(name);
+    if scene.name.is_empty() {
+        scene.name = file.rsplit_once('.').map_or(file, |(stem, _)| stem).into();
+    }
+    scene.source =
+        Some(Source { file: file.into(), choices: choices.clone(), markers: scene.markers.clone() });
+    scene.validate()?;
+    Ok(Imported { scene, repairs, format, layers, has_scale })
 }
 
 /// Refuses a file past the limit. Call it before reading one.
@@ -54,6 +155,11 @@ pub fn check_size(bytes: u64) -> Result<(), InputError> {
         refuse!("the file holds {} MB, and the limit is {} MB", bytes.div_ceil(1 << 20), MOST_BYTES >> 20);
     }
     Ok(())
+}
+
+/// Without its folders, whichever system wrote the path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 fn text(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {

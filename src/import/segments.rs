@@ -9,7 +9,8 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
 use super::cells::{Numbers, PREAMBLE, Row, SEPARATORS, rows};
-use super::{Imported, excerpt};
+use super::drawing::Drawing;
+use super::excerpt;
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Bounds, Point};
@@ -53,15 +54,16 @@ fn parts(row: &Row) -> Option<(Tag, Vec<&str>)> {
     ))
 }
 
+fn is_segment(row: &Row) -> bool {
+    parts(row).is_some_and(|(tag, cells)| tag != Tag::Break && !cells.is_empty())
+}
+
 /// `None` if the text is not in this format.
-pub fn read(text: &str) -> Result<Option<Imported>, InputError> {
-    let is_segment =
-        |row: &Row| parts(row).is_some_and(|(tag, cells)| tag != Tag::Break && !cells.is_empty());
-    let Some(separator) =
-        SEPARATORS.into_iter().find(|&s| rows(text, s).take(PREAMBLE).any(|row| is_segment(&row)))
-    else {
-        return Ok(None);
-    };
+pub fn separator(text: &str) -> Option<u8> {
+    SEPARATORS.into_iter().find(|&separator| rows(text, separator).take(PREAMBLE).any(|row| is_segment(&row)))
+}
+
+pub fn read(text: &str, separator: u8, drawing: &mut Drawing) -> Result<(), InputError> {
     let body: Vec<Row> = rows(text, separator).skip_while(|row| !is_segment(row)).collect();
     let numbers = Numbers::for_cells(body.iter().filter_map(parts).flat_map(|row| row.1.into_iter().take(4)));
     let (mut border, mut obstacles) = (Vec::new(), vec![Vec::new()]);
@@ -90,9 +92,9 @@ pub fn read(text: &str) -> Result<Option<Imported>, InputError> {
         refuse!("it has no M rows, so the map has no border");
     }
 
-    let gap = LARGEST_GAP * Bounds::of(border.iter().flat_map(|segment| segment.ends)).diagonal();
-    let mut imported = Imported::default();
-    let Imported { scene, repairs } = &mut imported;
+    let size = Bounds::of(border.iter().flat_map(|segment| segment.ends)).diagonal();
+    let gap = drawing.choices.gap.unwrap_or(LARGEST_GAP * size);
+    let Drawing { scene, repairs, .. } = drawing;
     let rings = chain("the border", border, gap, repairs)?;
     scene.level.shapes.push(Shape {
         name: "the border".into(),
@@ -111,7 +113,7 @@ pub fn read(text: &str) -> Result<Option<Imported>, InputError> {
             });
         }
     }
-    Ok(Some(imported))
+    Ok(())
 }
 
 /// Joins segments end to end into closed rings.
@@ -192,7 +194,7 @@ fn close_gaps(segments: &[Segment], gap: f64) -> Result<Vec<Segment>, InputError
         };
         if from.distance(to) > gap {
             refuse!(
-                "it is not closed. Line {line} ends at {from}, and the nearest loose end is {to}. Add the missing segment"
+                "it is not closed. Line {line} ends at {from}, and the nearest loose end is {to}. Add the missing segment, or close wider gaps"
             );
         }
         bridges.push(Segment { line, ends: [from, to] });

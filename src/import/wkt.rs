@@ -6,7 +6,7 @@
 use std::str::FromStr;
 
 use super::drawing::{Drawing, Traits};
-use super::{Imported, excerpt};
+use super::excerpt;
 use crate::InputError;
 use crate::error::refuse;
 
@@ -48,8 +48,7 @@ pub fn recognises(text: &str) -> bool {
     next_start(text, 0).is_some_and(|start| !text[start..].starts_with('('))
 }
 
-pub fn read(text: &str) -> Result<Imported, InputError> {
-    let mut drawing = Drawing::default();
+pub fn read(text: &str, drawing: &mut Drawing) -> Result<(), InputError> {
     let mut from = 0;
     while let Some(start) = next_start(text, from) {
         from = end_of(text, start)?;
@@ -67,7 +66,8 @@ pub fn read(text: &str) -> Result<Imported, InputError> {
             );
         }
     }
-    Ok(drawing.finish())
+    drawing.settle_unmarked();
+    Ok(())
 }
 
 fn end_of(text: &str, start: usize) -> Result<usize, InputError> {

@@ -8,12 +8,17 @@ use std::collections::BTreeMap;
 use spade::Triangulation;
 
 use super::triangulation::{Cdt, CdtSide, carve, constraints, ends, has_gap, ids, triangulate};
+use super::trim::{Divide, trim};
 use super::{EdgeFlags, Patch};
 use crate::InputError;
 use crate::error::refuse;
+use crate::geometry::gaps::{bridge_loose_ends, weld_outlines};
 use crate::geometry::noding::{Fault, Mend, Network};
-use crate::geometry::{Point, convex, orient};
-use crate::scene::{Barrier, Fill, Repair, Shape, Wall};
+use crate::geometry::{Bounds, Point, convex, orient};
+use crate::scene::{Barrier, Fill, Level, Repair, Shape, Wall};
+
+/// See [`Level::gap`].
+const LOOSE_END: f64 = 5e-4;
 
 /// Where a segment came from.
 #[derive(Clone, Copy)]
@@ -28,6 +33,8 @@ struct Ground {
     floor: bool,
     walkable: bool,
     screened: bool,
+    /// It would be floor, but for a closed door.
+    door: bool,
 }
 
 /// One side of a wall, with floor on its left.
@@ -48,39 +55,79 @@ pub struct Arrangement<'a> {
     grounds: Vec<Ground>,
     /// For each directed edge of the triangulation.
     faces: Vec<Option<Face>>,
+    trimmed: Vec<Repair>,
 }
 
 impl<'a> Arrangement<'a> {
-    /// Closes gaps of up to `gap`.
-    pub fn new(shapes: Vec<&'a Shape>, walls: &[&'a Wall], gap: f64) -> Result<Self, InputError> {
-        let mut sources = Vec::new();
-        let mut lines = Vec::new();
-        for (shape, rings) in shapes.iter().map(|shape| &shape.rings).enumerate() {
-            for (ring, points) in rings.iter().enumerate() {
-                lines.extend(convex::sides(points).map(|side| (sources.len() as u32, side)));
-                sources.push(Source::Ring { shape, ring });
+    /// `margins` are further obstacles, which are exact and so take no part in closing gaps.
+    pub fn new(level: &'a Level, floor: u16, margins: &'a [Shape]) -> Result<Self, InputError> {
+        let (mut shapes, mut sources, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        let mut add_shapes = |added: &'a [Shape], sources: &mut Vec<_>, lines: &mut Vec<_>| {
+            for shape in
+                added.iter().filter(|shape| shape.floor == floor && shape.barrier != Some(Barrier::OpenDoor))
+            {
+                for (ring, points) in shape.rings.iter().enumerate() {
+                    lines.extend(convex::sides(points).map(|side| (sources.len() as u32, side)));
+                    sources.push(Source::Ring { shape: shapes.len(), ring });
+                }
+                shapes.push(shape);
             }
-        }
-        for wall in walls {
+        };
+        add_shapes(&level.shapes, &mut sources, &mut lines);
+        for wall in level.walls.iter().filter(|wall| wall.floor == floor) {
             lines.extend(wall.points.windows(2).map(|side| (sources.len() as u32, [side[0], side[1]])));
             sources.push(Source::Wall(wall));
         }
+        let bounds = level.bounds();
+        let (touching, mut mends) = (bounds.tolerance(), Vec::new());
+        if !level.walls.is_empty() {
+            mends =
+                bridge_loose_ends(&mut lines, level.gap.unwrap_or(LOOSE_END * bounds.diagonal()), touching);
+        }
+        if let Some(gap) = level.gap.filter(|&gap| gap > touching) {
+            mends.extend(weld_outlines(&mut lines, gap));
+        }
+        add_shapes(margins, &mut sources, &mut lines);
+
         let mut network = Network::new(lines);
-        let (cdt, mends) = match triangulate(&network).filter(|cdt| !has_gap(cdt, gap)) {
-            Some(cdt) => (Some(cdt), Vec::new()),
-            None => {
-                let mends = network.node(gap)?;
-                (triangulate(&network), mends)
-            }
-        };
+        let mut cdt = triangulate(&network).filter(|cdt| !has_gap(cdt, touching));
+        if cdt.is_none() {
+            mends.extend(network.node(touching)?);
+            cdt = triangulate(&network);
+        }
         let Some(cdt) = cdt else {
             refuse!("its walls are too tangled to repair. Remove those that overlap")
         };
-        let mut arrangement =
-            Self { shapes, sources, network, mends, cdt, grounds: Vec::new(), faces: Vec::new() };
+        let (grounds, faces, trimmed) = Default::default();
+        let mut arrangement = Self { shapes, sources, network, mends, cdt, grounds, faces, trimmed };
         arrangement.grounds = arrangement.survey();
+        let keep: Vec<Point> =
+            level.keep.iter().filter(|place| place.floor == floor).map(|place| place.at).collect();
+        if level.frame.is_some() || !keep.is_empty() {
+            arrangement.trim(level.frame, &keep);
+        }
         arrangement.faces = arrangement.cdt.directed_edges().map(|side| arrangement.face(side)).collect();
         Ok(arrangement)
+    }
+
+    fn trim(&mut self, frame: Option<Bounds>, keep: &[Point]) {
+        let divide = |side: CdtSide| {
+            let each = |barrier| if barrier == Barrier::Solid { Divide::Wall } else { Divide::Opening };
+            self.thin_walls(side).map(each).max().unwrap_or(Divide::Nothing)
+        };
+        let mut floor: Vec<bool> = self.grounds.iter().map(|ground| ground.floor || ground.door).collect();
+        self.trimmed = trim(&self.cdt, divide, frame, keep, &mut floor);
+        for (ground, _) in self.grounds.iter_mut().zip(floor).filter(|(_, kept)| !kept) {
+            (ground.floor, ground.walkable) = (false, false);
+        }
+    }
+
+    fn thin_walls(&self, side: CdtSide) -> impl Iterator<Item = Barrier> {
+        let sources = side.is_constraint_edge().then(|| self.sources_of(side));
+        sources.into_iter().flatten().filter_map(|source| match self.sources[source] {
+            Source::Wall(wall) => Some(wall.barrier),
+            Source::Ring { .. } => None,
+        })
     }
 
     /// What covers each triangle, by a depth-first walk in from the outside.
@@ -113,10 +160,7 @@ impl<'a> Arrangement<'a> {
             (left.walkable != right.walkable, EdgeFlags::STOPS_WALKING),
             (left.screened != right.screened, EdgeFlags::STOPS_SIGHT),
         ];
-        let thin = self.sources_of(side).filter_map(|source| match self.sources[source] {
-            Source::Wall(wall) => Some(wall.barrier.into()),
-            Source::Ring { .. } => None,
-        });
+        let thin = self.thin_walls(side).map(EdgeFlags::from).filter(|&flags| flags != EdgeFlags::OPEN);
         let flags =
             steps.into_iter().filter(|step| step.0).map(|step| step.1).chain(thin).reduce(|a, b| a | b)?;
         Some(Face { flags, walkable: left.walkable })
@@ -188,7 +232,9 @@ impl<'a> Arrangement<'a> {
             let [a, b] = mend.sources.map(|source| source as usize);
             faults.entry(([a.min(b), a.max(b)], Some(mend.fault))).or_insert(mend.at);
         }
-        let mut counts = vec![false; self.sources.len()];
+        let is_open =
+            |source: &Source| matches!(source, Source::Wall(wall) if wall.barrier == Barrier::OpenDoor);
+        let mut counts: Vec<bool> = self.sources.iter().map(is_open).collect();
         for side in constraints(&self.cdt) {
             let sources: Vec<usize> = self.sources_of(side).collect();
             if self.faces[side.index()].or(self.faces[side.rev().index()]).is_some() {
@@ -204,7 +250,7 @@ impl<'a> Arrangement<'a> {
                 Some(Fault::Crossing) => {
                     format!("{first} crosses {second}; they were joined where they cross")
                 }
-                Some(Fault::Gap) => format!("a hairline gap between {first} and {second} was closed"),
+                Some(Fault::Gap) => format!("a gap between {first} and {second} was closed"),
                 None => format!("{first} shares a side with {second}; they were merged"),
             };
             Repair::new(message, at)
@@ -217,7 +263,7 @@ impl<'a> Arrangement<'a> {
             let why = "it has no size, or lies off the floor or within another shape";
             Repair::new(format!("{} makes no wall: {why}", self.name(source)), points.first().copied())
         });
-        mended.chain(idle).collect()
+        self.trimmed.iter().cloned().chain(mended).chain(idle).collect()
     }
 
     fn name(&self, source: usize) -> String {
@@ -234,16 +280,16 @@ struct Tally<'a> {
     arrangement: &'a Arrangement<'a>,
     /// For each ring, how often it winds round here.
     windings: Vec<i32>,
-    /// For each shape: the border adds 1 and each hole takes 1, or crossings are counted modulo 2.
+    /// For each shape: the border adds 1 and each hole takes 1, or crossings are counted by its rule.
     depths: Vec<i32>,
-    /// How many shapes lie here that are floor, solid, stop walking and stop sight.
-    counts: [i32; 4],
+    /// How many shapes lie here that are floor, solid, stop walking, stop sight and are doors.
+    counts: [i32; 5],
 }
 
 impl<'a> Tally<'a> {
     fn new(arrangement: &'a Arrangement<'a>) -> Self {
         let (windings, depths) = (vec![0; arrangement.sources.len()], vec![0; arrangement.shapes.len()]);
-        Self { arrangement, windings, depths, counts: [0; 4] }
+        Self { arrangement, windings, depths, counts: [0; 5] }
     }
 
     /// Steps from the right of an edge to its left.
@@ -256,11 +302,14 @@ impl<'a> Tally<'a> {
             let source = segment.source as usize;
             let Source::Ring { shape, ring } = self.arrangement.sources[source] else { continue };
             let (winding, depth) = (&mut self.windings[source], &mut self.depths[shape]);
-            let (was_in_ring, was_in_shape) = (*winding != 0, *depth > 0);
-            *winding += if segment.from == from { 1 } else { -1 };
-            let entered = i32::from(*winding != 0) - i32::from(was_in_ring);
             let shape = self.arrangement.shapes[shape];
+            let inside = |depth: i32| i32::from(depth > 0 || (depth < 0 && shape.fill == Fill::NonZero));
+            let (was_in_ring, was_in_shape) = (*winding != 0, inside(*depth));
+            let turn = if segment.from == from { 1 } else { -1 };
+            *winding += turn;
+            let entered = i32::from(*winding != 0) - i32::from(was_in_ring);
             match shape.fill {
+                Fill::NonZero => *depth += turn,
                 Fill::EvenOdd => *depth ^= 1,
                 Fill::BorderAndHoles if ring == 0 => *depth += entered,
                 Fill::BorderAndHoles => *depth -= entered,
@@ -270,14 +319,15 @@ impl<'a> Tally<'a> {
                 Some(Barrier::Solid) => 1,
                 Some(Barrier::StopsWalking) => 2,
                 Some(Barrier::StopsSight) => 3,
+                Some(Barrier::ClosedDoor | Barrier::OpenDoor) => 4,
             };
-            self.counts[kind] += i32::from(*depth > 0) - i32::from(was_in_shape);
+            self.counts[kind] += inside(*depth) - was_in_shape;
         }
     }
 
     fn ground(&self) -> Ground {
-        let [floor, solid, unwalkable, screened] = self.counts.map(|count| count > 0);
-        let floor = floor && !solid;
-        Ground { floor, walkable: floor && !unwalkable, screened }
+        let [floor, solid, unwalkable, screened, door] = self.counts.map(|count| count > 0);
+        let (floor, door) = (floor && !solid && !door, floor && !solid && door);
+        Ground { floor, walkable: floor && !unwalkable, screened, door }
     }
 }

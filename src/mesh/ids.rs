@@ -81,7 +81,8 @@ impl BitOr for EdgeFlags {
 impl From<Barrier> for EdgeFlags {
     fn from(barrier: Barrier) -> Self {
         match barrier {
-            Barrier::Solid => Self::SOLID,
+            Barrier::Solid | Barrier::ClosedDoor => Self::SOLID,
+            Barrier::OpenDoor => Self::OPEN,
             Barrier::StopsWalking => Self::STOPS_WALKING,
             Barrier::StopsSight => Self::STOPS_SIGHT,
         }

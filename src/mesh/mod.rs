@@ -7,6 +7,7 @@ mod ids;
 mod locate;
 mod surfaces;
 mod triangulation;
+mod trim;
 
 pub use build::Patch;
 pub use expansion::{Expansion, Visitor};

@@ -45,6 +45,7 @@ impl Surfaces {
 
     pub fn with_radius(level: &Level, radius: f64) -> Result<Self, InputError> {
         level.validate()?;
+        level.require_floor()?;
         if radius >= level.bounds().diagonal() {
             refuse!("no floor is wide enough for a body radius of {radius}");
         }
@@ -110,13 +111,8 @@ struct Floors<'a> {
 
 impl<'a> Floors<'a> {
     fn new(level: &'a Level, extra: &'a [Shape]) -> Result<Self, InputError> {
-        let gap = level.bounds().tolerance();
         let numbers: BTreeSet<u16> = level.shapes.iter().map(|shape| shape.floor).collect();
-        let floors = numbers.into_iter().map(|floor| {
-            let shapes = level.shapes.iter().chain(extra).filter(|shape| shape.floor == floor).collect();
-            let walls: Vec<_> = level.walls.iter().filter(|wall| wall.floor == floor).collect();
-            Ok((floor, Arrangement::new(shapes, &walls, gap)?))
-        });
+        let floors = numbers.into_iter().map(|floor| Ok((floor, Arrangement::new(level, floor, extra)?)));
         Ok(Self { level, floors: floors.collect::<Result<_, InputError>>()? })
     }
 

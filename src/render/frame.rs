@@ -10,7 +10,7 @@ pub type Colour = [f32; 4];
 /// How the rows of an uploaded layer are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub enum LayerKind {
     /// Three points.
     Triangles,
@@ -31,7 +31,7 @@ pub enum LayerKind {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Frame {
     /// The point of the level in the middle of the canvas.
     pub centre: Point,
@@ -45,7 +45,7 @@ pub struct Frame {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub enum Paint {
     /// For triangles and fog.
     Fill(FillPaint),
@@ -55,7 +55,7 @@ pub enum Paint {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 pub struct FillPaint {
     pub layer: u32,
     pub colour: Colour,
@@ -69,7 +69,7 @@ pub struct FillPaint {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 pub struct StrokePaint {
     pub layer: u32,
     pub colour: Colour,
@@ -81,7 +81,7 @@ pub struct StrokePaint {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct FloodPaint {
     /// The triangles to paint.
     pub floor: u32,
@@ -102,7 +102,7 @@ pub struct FloodPaint {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub enum FloodMode {
     Overlap = 0,
     Meet = 1,

@@ -13,7 +13,7 @@ const SMALLEST_SIZE: f64 = 1e-9;
 /// What a wall or an obstacle stops.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub enum Barrier {
     #[default]
     Solid,
@@ -21,34 +21,49 @@ pub enum Barrier {
     StopsWalking,
     /// Smoke, bushes. No sight crosses its outline, in or out.
     StopsSight,
+    /// Stops both, like a solid wall.
+    ClosedDoor,
+    /// Stops nothing.
+    OpenDoor,
 }
 
-/// Which side of a shape's rings is its inside. No rule depends on the way a ring is wound.
+/// Which side of a shape's rings is its inside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub enum Fill {
     /// Inside the first ring and outside all the others.
     #[default]
     BorderAndHoles,
     /// Inside an odd number of rings.
     EvenOdd,
+    /// Where the rings do not wind round equally often each way. Only this rule heeds their direction.
+    NonZero,
 }
 
 /// A piece of floor, or an obstacle on it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Shape {
     /// What messages call it.
     pub name: String,
     /// Absent for floor.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub barrier: Option<Barrier>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Fill>", optional))]
+    pub fill: Fill,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<u16>", optional))]
+    pub floor: u16,
+    /// Made in the editor, and so kept when the level is imported again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub drawn: bool,
     /// The last point of each ring joins its first.
     pub rings: Vec<Vec<Point>>,
-    pub fill: Fill,
-    pub floor: u16,
 }
 
 impl Shape {
@@ -67,34 +82,63 @@ impl Shape {
 
 /// A wall without thickness.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Wall {
     pub name: String,
     pub barrier: Barrier,
-    pub points: Vec<Point>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<u16>", optional))]
     pub floor: u16,
+    /// Made in the editor, and so kept when the level is imported again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub drawn: bool,
+    pub points: Vec<Point>,
 }
 
 /// A timed way between two places: a drop, a jump, a ladder or a teleport.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Link {
     pub name: String,
     pub from: Place,
     pub to: Place,
     pub seconds: f64,
     pub one_way: bool,
+    /// Made in the editor, and so kept when the level is imported again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub drawn: bool,
 }
 
 /// The geometry as it was drawn. Shapes may overlap and cross: meshing repairs that.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Level {
     pub shapes: Vec<Shape>,
     pub walls: Vec<Wall>,
     pub links: Vec<Link>,
     /// The height of each floor, by its number. One that is not listed lies at 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<f64>>", optional))]
     pub heights: Vec<f64>,
+    /// Outlines nearer to each other than this are made to touch. If absent, only the loose ends of
+    /// thin walls are extended, by up to 1/2,000 of the level's diagonal.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub gap: Option<f64>,
+    /// The edge of a drawing that shows walls but not floor. If its walls enclose enough, what lies
+    /// outside them is not floor, and nor is the inside of a wall or a pillar.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub frame: Option<Bounds>,
+    /// If there are any, only floor that leads to one of these is kept. Doors count as open for this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Place>>", optional))]
+    pub keep: Vec<Place>,
 }
 
 impl From<&geo::MultiPolygon> for Level {
@@ -114,10 +158,10 @@ impl Level {
     /// Checks what everything downstream trusts: sane coordinates, and a size within the limits.
     pub fn validate(&self) -> Result<(), InputError> {
         let rings = self.shapes.iter().flat_map(|shape| shape.rings.iter().map(|ring| (&shape.name, ring)));
+        let sane = |p: &Point| p.x.abs() <= LARGEST_COORDINATE && p.y.abs() <= LARGEST_COORDINATE;
         let mut count = 0;
         for (name, points) in rings.chain(self.walls.iter().map(|wall| (&wall.name, &wall.points))) {
             count += points.len();
-            let sane = |p: &Point| p.x.abs() <= LARGEST_COORDINATE && p.y.abs() <= LARGEST_COORDINATE;
             if let Some(index) = points.iter().position(|point| !sane(point)) {
                 let (number, point) = (index + 1, points[index]);
                 refuse!("{name}, point {number}: {point} is out of range. Coordinates must lie within ±1e12");
@@ -129,7 +173,23 @@ impl Level {
         if let Some(link) = self.links.iter().find(|link| !(0.0..=1e9).contains(&link.seconds)) {
             refuse!("{}: its time must be 0 seconds or more, not {}", link.name, link.seconds);
         }
+        if let Some(gap) = self.gap.filter(|gap| !(0.0..=LARGEST_COORDINATE).contains(gap)) {
+            refuse!("the gap to close must be 0 or more, not {gap}");
+        }
+        if let Some(place) = self.keep.iter().find(|place| !sane(&place.at)) {
+            refuse!("the point picked as floor, {}, is out of range", place.at);
+        }
+        Ok(())
+    }
+
+    /// Checks that there is a floor large enough to work on.
+    pub fn require_floor(&self) -> Result<(), InputError> {
         let bounds = self.bounds();
+        if let Some(gap) = self.gap.filter(|&gap| gap > bounds.diagonal() / 20.0) {
+            refuse!(
+                "a gap of {gap} is over a twentieth of the level's size, and closing it would close real openings"
+            );
+        }
         if !bounds.min.is_finite() {
             refuse!("it has no floor. A level needs at least one polygon to walk on");
         }

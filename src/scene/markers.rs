@@ -7,16 +7,17 @@ use crate::geometry::Point;
 
 /// A stored position. It stays valid when the level is edited and meshed again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Place {
     pub at: Point,
     #[serde(default, skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "typescript", ts(as = "Option<u16>", optional))]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<u16>", optional))]
     pub floor: u16,
     /// On a thin wall or a pinch point, a direction into the side that is meant. Without one, the
     /// widest side is taken.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     pub side: Option<Point>,
 }
 
@@ -28,8 +29,8 @@ impl From<Point> for Place {
 
 /// The limits of a view. The default has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 pub struct Lens {
     /// In the level's units.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,7 +62,8 @@ impl Lens {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Camera {
     pub place: Place,
     #[serde(default)]
@@ -75,29 +77,50 @@ impl From<Place> for Camera {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Team {
     pub name: String,
     pub spawns: Vec<Place>,
 }
 
-/// A name written on the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
+pub enum MarkKind {
+    /// A name written at a point.
+    Label,
+    /// Points that belong together, such as pickups.
+    Group,
+    /// A polygon.
+    Area,
+    /// A line that a guard walks.
+    Patrol,
+}
+
+/// Something named on the map. It stops nobody.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Label {
-    pub text: String,
-    pub place: Place,
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
+pub struct Mark {
+    pub name: String,
+    pub kind: MarkKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<u16>", optional))]
+    pub floor: u16,
+    pub points: Vec<Point>,
 }
 
 /// What the user places on a level. Moving these never rebuilds a mesh.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Markers {
     pub cameras: Vec<Camera>,
     /// Where tours begin.
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "bindings", ts(optional))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Place>,
     pub teams: Vec<Team>,
-    pub labels: Vec<Label>,
+    pub marks: Vec<Mark>,
 }

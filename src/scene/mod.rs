@@ -1,41 +1,88 @@
 //! The document: a level, the markers on it, and its settings.
 
+pub mod file;
 mod level;
 mod markers;
 mod repair;
+mod sketch;
+mod source;
 
 use serde::{Deserialize, Serialize};
 
 use crate::InputError;
 use crate::error::refuse;
+use crate::geometry::Point;
 
 pub use level::{Barrier, Fill, Level, Link, MOST_VERTICES, Shape, Wall};
-pub use markers::{Camera, Label, Lens, Markers, Place, Team};
+pub use markers::{Camera, Lens, Mark, MarkKind, Markers, Place, Team};
 pub use repair::Repair;
+pub use sketch::{Figure, Form, Hit, Part, Sketch};
+pub use source::{Choices, Role, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Scene {
     pub name: String,
     pub level: Level,
     pub markers: Markers,
     pub settings: Settings,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub source: Option<Source>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub picture: Option<Picture>,
+}
+
+impl Scene {
+    /// Checks all that is stored. A scene may be valid and still have no floor, as while it is drawn.
+    pub fn validate(&self) -> Result<(), InputError> {
+        self.settings.validate()?;
+        self.level.validate()?;
+        self.markers.cameras.iter().try_for_each(|camera| camera.lens.validate())?;
+        // Any other address would have the page fetch it, and so tell its host that the level was opened.
+        let embedded = |picture: &Picture| {
+            Picture::TYPES.iter().any(|kind| picture.data.starts_with(&format!("data:image/{kind};base64,")))
+        };
+        if !self.picture.iter().all(embedded) {
+            refuse!("its picture must be a PNG, JPEG, WebP or GIF image held in the scene itself");
+        }
+        Ok(())
+    }
+}
+
+/// A picture behind the level, to trace over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
+pub struct Picture {
+    /// Where its top left, top right and bottom left corners lie.
+    pub corners: [Point; 3],
+    /// A `data:` URL.
+    pub data: String,
+}
+
+impl Picture {
+    pub const TYPES: [&str; 4] = ["png", "jpeg", "webp", "gif"];
 }
 
 /// What turns the level's own units into metres and seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Settings {
     pub metres_per_unit: f64,
     /// Walking speed, in metres a second.
     pub speed: f64,
     /// How far a walker's centre stays from walls, in the level's units.
     pub radius: f64,
+    /// Whether y grows downwards on the screen, as in pictures and tile maps. No answer depends on it.
+    pub y_down: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { metres_per_unit: 1.0, speed: 5.0, radius: 0.0 }
+        Self { metres_per_unit: 1.0, speed: 5.0, radius: 0.0, y_down: false }
     }
 }
 

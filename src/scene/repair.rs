@@ -4,7 +4,7 @@ use crate::geometry::Point;
 
 /// Something that was mended or left out on the way from a file to a mesh.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Repair {
     pub message: String,
     pub at: Option<Point>,

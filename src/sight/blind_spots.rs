@@ -7,7 +7,7 @@ use crate::geometry::{Bounds, Groups, Point, convex};
 
 /// A connected stretch of floor that no view covers.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct BlindSpot {
     pub area: f64,
     /// A point inside it.

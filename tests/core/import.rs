@@ -86,7 +86,7 @@ fn broken_wkt_is_refused_with_its_cause_and_place() {
 
 #[test]
 fn geojson_kinds_become_barriers_links_and_markers() {
-    let Imported { scene, repairs } = read(collection(&[
+    let Imported { scene, repairs, .. } = read(collection(&[
         ("", "Polygon", SQUARE),
         (r#""Kind":"Water""#, "Polygon", CRATE),
         (r#""type":"glass""#, "LineString", "[[5,0],[5,4]]"),
@@ -104,7 +104,7 @@ fn geojson_kinds_become_barriers_links_and_markers() {
     assert_eq!((level.links[0].seconds, level.links[0].one_way), (1.5, true));
     assert_eq!((markers.teams[0].name.as_str(), markers.teams[0].spawns.len()), ("Red", 2));
     assert_eq!((markers.cameras[0].lens.fov, markers.start.unwrap().at), (Some(90.0), p(7.0, 7.0)));
-    assert_eq!((markers.labels[0].text.as_str(), repairs.len()), ("<b>Mid</b>", 0));
+    assert_eq!((markers.marks[0].name.as_str(), repairs.len()), ("<b>Mid</b>", 0));
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn every_sample_opens_whole_and_needs_no_repair() {
         std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/samples")).unwrap().collect();
     assert!(samples.len() >= 3);
     for sample in samples {
-        let Imported { scene, repairs } = read(std::fs::read(sample.unwrap().path()).unwrap());
+        let Imported { scene, repairs, .. } = read(std::fs::read(sample.unwrap().path()).unwrap());
         let surfaces = Surfaces::new(&scene.level).unwrap();
         assert_eq!((repairs, surfaces.repairs, surfaces.walk.component_areas().len()), (vec![], vec![], 1));
         let spawns = scene.markers.teams.iter().flat_map(|team| &team.spawns);

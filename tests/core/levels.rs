@@ -21,11 +21,11 @@ pub fn shape(barrier: Option<Barrier>, ring: Vec<Point>) -> Shape {
 }
 
 pub fn wall(barrier: Barrier, [x0, y0, x1, y1]: [f64; 4]) -> Wall {
-    Wall { name: "wall".into(), barrier, points: vec![p(x0, y0), p(x1, y1)], floor: 0 }
+    Wall { name: "wall".into(), barrier, points: vec![p(x0, y0), p(x1, y1)], ..Wall::default() }
 }
 
 pub fn link(from: Point, to: Point, seconds: f64, one_way: bool) -> Link {
-    Link { name: "link".into(), from: from.into(), to: to.into(), seconds, one_way }
+    Link { name: "link".into(), from: from.into(), to: to.into(), seconds, one_way, drawn: false }
 }
 
 /// A 10 by 10 room with solid boxes in it.
@@ -109,10 +109,8 @@ impl Case {
 
     pub fn level(&self) -> Level {
         let moved = |ring: &[Point]| ring.iter().map(|&point| self.moved(point)).collect::<Vec<_>>();
-        let mut level = Level {
-            shapes: vec![shape(None, moved(&rectangle([0.0, 0.0, SIDE, SIDE])))],
-            ..Level::default()
-        };
+        let floor = shape(None, moved(&rectangle([0.0, 0.0, SIDE, SIDE])));
+        let mut level = Level { shapes: vec![floor], gap: Some(0.0), ..Level::default() };
         for obstacle in &self.obstacles {
             match obstacle.len() {
                 2 => level.walls.push(Wall { points: moved(obstacle), ..Wall::default() }),

@@ -1,0 +1,79 @@
+//! The grid maps of Sturtevant's Moving AI benchmarks. One unit is one cell, with y down.
+
+use super::drawing::{Drawing, Traits};
+use super::mask::Mask;
+use crate::InputError;
+use crate::error::refuse;
+use crate::scene::{Fill, Role};
+
+/// As the format defines them: swamp can be entered from ground, and water cannot.
+const TERRAINS: [(&str, &[u8], Role); 5] = [
+    ("Ground", b".G", Role::Floor),
+    ("Swamp", b"S", Role::Floor),
+    ("Water", b"W", Role::StopsWalking),
+    ("Trees", b"T", Role::Solid),
+    ("Out of bounds", b"@O", Role::Solid),
+];
+
+pub fn read(text: &str, drawing: &mut Drawing) -> Result<(), InputError> {
+    let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+    let (mut width, mut height) = (None, None);
+    for (line, _) in lines.by_ref().take_while(|(line, _)| !line.eq_ignore_ascii_case("map")) {
+        match line.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+            ["width", value] => width = value.parse::<u64>().ok(),
+            ["height", value] => height = value.parse::<u64>().ok(),
+            _ => {}
+        }
+    }
+    let (Some(width), Some(height)) = (width, height) else {
+        refuse!("its header must give a whole width and height")
+    };
+    Mask::check_size(width, height)?;
+
+    let (mut rows, mut counts) = (Vec::new(), [0; 256]);
+    for (line, number) in lines {
+        let known = |c: char| {
+            c.is_ascii() && TERRAINS.iter().any(|terrain| terrain.1.contains(&(c.to_ascii_uppercase() as u8)))
+        };
+        if let Some(column) = line.find(|c| !known(c)) {
+            refuse!("line {number}, column {}: this is no terrain. Use . G S W T @ or O", column + 1);
+        } else if line.len() as u64 != width {
+            refuse!("line {number} has {} cells, but the header says {width}", line.len());
+        }
+        line.bytes().for_each(|cell| counts[usize::from(cell.to_ascii_uppercase())] += 1);
+        rows.push(line.as_bytes());
+    }
+    if rows.len() as u64 != height {
+        refuse!("it has {} rows, but the header says {height}. Is the file cut short?", rows.len());
+    }
+
+    let mut roles = [Role::Ignore; 256];
+    for (name, letters, suggested) in TERRAINS {
+        let count = letters.iter().map(|&letter| counts[usize::from(letter)]).sum();
+        if count > 0 {
+            let role = drawing.layer(name, suggested, count).unwrap_or(suggested);
+            letters.iter().for_each(|&letter| roles[usize::from(letter)] = role);
+        }
+    }
+    drawing.scene.settings.y_down = true;
+    // Whatever is not solid has floor under it.
+    let barriers = [Role::StopsWalking, Role::StopsSight, Role::ClosedDoor, Role::OpenDoor];
+    for wanted in std::iter::once(Role::Floor).chain(barriers.into_iter().filter(|role| roles.contains(role)))
+    {
+        let set = roles.map(|role| role == wanted || (wanted == Role::Floor && barriers.contains(&role)));
+        let mut mask = Mask::new(width, height)?;
+        for (y, row) in rows.iter().enumerate() {
+            mask.row_mut(y)
+                .iter_mut()
+                .zip(*row)
+                .for_each(|(cell, letter)| *cell = set[usize::from(letter.to_ascii_uppercase())]);
+        }
+        let name = if wanted == Role::Floor { "the ground" } else { "the terrain" };
+        drawing.add_rings(
+            mask.rings()?,
+            Fill::EvenOdd,
+            &Traits { role: wanted, name: Some(name.into()), ..Traits::default() },
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! The scene file, `NAME.levelscope.json`.
+
+use std::fmt::Write;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Level, Markers, Picture, Scene, Settings, Source};
+use crate::InputError;
+use crate::error::refuse;
+
+pub const FORMAT: &str = "levelscope-scene";
+/// Raise it whenever an older reader would miss something, migrate in [`read`], and add a file of
+/// the new version to `tests/scenes`.
+pub const VERSION: u64 = 1;
+
+/// A value that fits in this many characters stays on one line.
+const LINE: usize = 100;
+
+/// A Levelscope scene: a level with its markers and settings.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
+pub struct SceneFile {
+    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
+    #[cfg_attr(feature = "bindings", schemars(extend("const" = FORMAT)))]
+    format: String,
+    #[cfg_attr(feature = "bindings", schemars(extend("const" = VERSION)))]
+    version: u64,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    settings: Settings,
+    #[serde(default)]
+    markers: Markers,
+    level: Level,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source: Option<Source>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    picture: Option<Picture>,
+}
+
+/// Reads the whole scene or none of it.
+pub fn read(text: &str) -> Result<Scene, InputError> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: String,
+        version: u64,
+    }
+    let damaged = |error| InputError::new(format!("the scene is damaged: {error}"));
+    let Header { format, version } = serde_json::from_str(text).map_err(damaged)?;
+    if format != FORMAT || version == 0 {
+        refuse!("it is not a Levelscope scene");
+    } else if version > VERSION {
+        refuse!(
+            "it is a version {version} scene, and this Levelscope reads up to version {VERSION}. Use a newer one"
+        );
+    }
+    let SceneFile { name, settings, markers, level, source, picture, .. } =
+        serde_json::from_str(text).map_err(damaged)?;
+    let scene = Scene { name, level, markers, settings, source, picture };
+    scene.validate()?;
+    Ok(scene)
+}
+
+/// Every number reads back to the bit. A long outline has a point on each line, so that it diffs well.
+pub fn write(Scene { name, level, markers, settings, source, picture }: Scene) -> String {
+    let file = SceneFile {
+        schema: None,
+        format: FORMAT.into(),
+        version: VERSION,
+        name,
+        settings,
+        markers,
+        level,
+        source,
+        picture,
+    };
+    let mut text = String::new();
+    lay_out(&serde_json::to_value(file).expect("a scene has only string keys"), 0, &mut text);
+    text + "\n"
+}
+
+fn lay_out(value: &Value, depth: usize, text: &mut String) {
+    let start = text.len();
+    if on_one_line(value, start + LINE, text) {
+        return;
+    }
+    text.truncate(start);
+    let (brackets, entries) = entries(value);
+    text.push(brackets[0]);
+    for (i, (key, entry)) in entries.enumerate() {
+        _ = write!(text, "{}\n{:indent$}{key}", if i > 0 { "," } else { "" }, "", indent = 2 * depth + 2);
+        lay_out(entry, depth + 1, text);
+    }
+    _ = write!(text, "\n{:indent$}{}", "", brackets[1], indent = 2 * depth);
+}
+
+/// Gives up once a list or an object runs past the limit.
+fn on_one_line(value: &Value, limit: usize, text: &mut String) -> bool {
+    match value {
+        Value::Array(_) | Value::Object(_) => {
+            let (brackets, entries) = entries(value);
+            text.push(brackets[0]);
+            let fits = entries.enumerate().all(|(i, (key, entry))| {
+                _ = write!(text, "{}{key}", if i > 0 { ", " } else { "" });
+                on_one_line(entry, limit, text) && text.len() < limit
+            });
+            text.push(brackets[1]);
+            fits
+        }
+        Value::Number(number) => write!(text, "{}", number.to_string().trim_end_matches(".0")).is_ok(),
+        _ => write!(text, "{value}").is_ok(),
+    }
+}
+
+/// The brackets of a list or an object, and its entries with their keys as they are written.
+fn entries(value: &Value) -> ([char; 2], impl Iterator<Item = (String, &Value)>) {
+    let items = value.as_array().into_iter().flatten().map(|item| (String::new(), item));
+    let fields = value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, field)| (format!("{}: ", Value::from(key.as_str())), field));
+    (if value.is_array() { ['[', ']'] } else { ['{', '}'] }, items.chain(fields))
+}

@@ -1,0 +1,123 @@
+//! Where a level came from, and how it was read, so that a new revision can be read the same way.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Markers, Scene};
+use crate::geometry::Point;
+
+/// What a layer of a file means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
+pub enum Role {
+    /// Each thing in it is what the file says, or else what its form suggests.
+    #[default]
+    Auto,
+    Floor,
+    Solid,
+    StopsWalking,
+    StopsSight,
+    ClosedDoor,
+    OpenDoor,
+    Link,
+    OneWayLink,
+    Start,
+    Camera,
+    Spawn,
+    Label,
+    Group,
+    Area,
+    Patrol,
+    Ignore,
+}
+
+/// The user's say in how a file is read. Whatever is absent takes the format's default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
+pub struct Choices {
+    pub layers: BTreeMap<String, Role>,
+    /// Only floor that can be walked to from one of these is kept. With none, all is.
+    pub floor_at: Vec<Point>,
+    /// See [`super::Level::gap`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<f64>,
+    /// Pictures: the lightness, from 0 to 1, above which a pixel is floor. With `colour_at`, how far
+    /// from that colour it may be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
+    /// Pictures: swaps floor and walls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invert: Option<bool>,
+    /// Pictures: whether opacity alone tells floor from walls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alpha: Option<bool>,
+    /// Pictures: a point that has the floor's colour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour_at: Option<Point>,
+    /// How far an outline may stray: in pixels for pictures, and in the file's units for curves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
+pub struct Source {
+    /// The file's name, without its folder.
+    pub file: String,
+    pub choices: Choices,
+    /// The markers that the file held, which tell the user's own from the file's.
+    pub markers: Markers,
+}
+
+impl Scene {
+    /// This scene with the level of a newer import. The user's name, settings, markers and drawn
+    /// shapes stay; markers that came from the file and were not touched follow the file.
+    pub fn revised(&self, mut new: Scene) -> Scene {
+        let (own, base) =
+            (&self.markers, self.source.as_ref().map(|source| source.markers.clone()).unwrap_or_default());
+        let theirs = std::mem::take(&mut new.markers);
+        new.markers = Markers {
+            cameras: merged(&base.cameras, &own.cameras, theirs.cameras, |a, b| a.place == b.place),
+            start: if own.start == base.start { theirs.start.or(own.start) } else { own.start },
+            teams: merged(&base.teams, &own.teams, theirs.teams, |a, b| a.name == b.name),
+            marks: merged(&base.marks, &own.marks, theirs.marks, |a, b| {
+                (&a.name, a.kind) == (&b.name, b.kind)
+            }),
+        };
+        new.level.shapes.extend(self.level.shapes.iter().filter(|shape| shape.drawn).cloned());
+        new.level.walls.extend(self.level.walls.iter().filter(|wall| wall.drawn).cloned());
+        new.level.links.extend(self.level.links.iter().filter(|link| link.drawn).cloned());
+        let settings = super::Settings { y_down: new.settings.y_down, ..self.settings };
+        Scene {
+            name: self.name.clone(),
+            settings,
+            picture: new.picture.or_else(|| self.picture.clone()),
+            ..new
+        }
+    }
+}
+
+/// A three-way merge in which the user's changes and deletions win. The user's order is kept.
+fn merged<T: Clone + PartialEq>(
+    base: &[T],
+    own: &[T],
+    mut theirs: Vec<T>,
+    same: impl Fn(&T, &T) -> bool,
+) -> Vec<T> {
+    let mut claim =
+        |item: &T| theirs.iter().position(|other| same(item, other)).map(|index| theirs.remove(index));
+    let mut kept = Vec::new();
+    for item in own {
+        let successor = claim(item);
+        kept.extend(if base.contains(item) { successor } else { Some(item.clone()) });
+    }
+    for deleted in base.iter().filter(|old| !own.iter().any(|item| same(old, item))) {
+        claim(deleted);
+    }
+    kept.extend(theirs);
+    kept
+}
