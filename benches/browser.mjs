@@ -9,13 +9,19 @@ import { serve } from "../www/build/serve.mjs";
 const FRAMES = 60;
 const given = process.argv.slice(2);
 const files =
-  given.length > 0 ? given : ["barrow", "foundry", "manor"].map((name) => `www/samples/${name}.geojson`);
+  given.length > 0
+    ? given
+    : ["barrow", "foundry", "manor"].map((name) => `www/samples/${name}.levelscope.json`);
 
 /** Runs in the page. Best of five, in milliseconds; views and paths leave out the crossing into wasm. */
 async function timeEngine({ url, name, text, points }) {
-  const wasm = await import(`${url}levelscope.js`);
-  await wasm.default({ module_or_path: await (await fetch(`${url}levelscope_bg.wasm`)).arrayBuffer() });
-  const { level, settings } = wasm.openLevel(name, new TextEncoder().encode(text)).scene;
+  const load = async (module) => {
+    const glue = await import(`${url}${module}.js`);
+    await glue.default({ module_or_path: await (await fetch(`${url}${module}_bg.wasm`)).arrayBuffer() });
+    return glue;
+  };
+  const [wasm, importer] = [await load("levelscope"), await load("importer")];
+  const { level, settings } = importer.importLevel([name], [new TextEncoder().encode(text)], {}).scene;
   const finish = (job) => {
     const response = job.step(1e9);
     job.free();
@@ -81,7 +87,8 @@ async function frameCost(page, step) {
 
 async function timePage(page, file, places) {
   await page.getByLabel("Open a level").setInputFiles(file);
-  await page.getByText(`Opened ${basename(file)}`).waitFor();
+  if (!file.endsWith(".levelscope.json"))
+    await page.getByRole("button", { name: "Import", exact: true }).click();
   const pixel = async ({ at }) => {
     await page.waitForTimeout(500);
     return page.locator("levelscope-app").evaluate((app, point) => app.studio.viewport.toScreen(point), at);

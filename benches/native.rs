@@ -27,7 +27,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut files: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     if files.is_empty() {
-        files = ["barrow", "foundry", "manor"].map(|name| format!("www/samples/{name}.geojson")).into();
+        files =
+            ["barrow", "foundry", "manor"].map(|name| format!("www/samples/{name}.levelscope.json")).into();
     }
     println!(
         "| Native, ms | Vertices | First view | First path | 1,000 views | 1,000 paths | Two floods | Fisk | Tour |"

@@ -61,7 +61,6 @@ impl Engine {
         }
     }
 
-    /// All bad input is refused here, so the job itself cannot fail.
     pub fn start(&self, request: &Request) -> Result<Job, InputError> {
         let done = |response| Ok(Job::done(response));
         match request {
@@ -80,7 +79,7 @@ impl Engine {
     }
 
     pub fn run(&self, request: &Request) -> Result<Response, InputError> {
-        Ok(self.start(request)?.finish())
+        self.start(request)?.finish()
     }
 
     /// The markers that are off the floor, or where no walker can stand. None is ever moved.

@@ -69,7 +69,7 @@ pub(super) fn cameras(surfaces: &Surfaces, request: &CamerasRequest) -> Result<C
         }
     }
     Ok(CamerasResponse {
-        cameras: spots.iter().map(|spot| spot.point).collect(),
+        cameras: spots.iter().map(|&spot| mesh.bare_point(spot)).collect(),
         places: spots.iter().map(|&spot| mesh.place(spot)).collect(),
         coverage: coverage.share(),
         steps: request.steps.then(|| steps(mesh, &fisk)),
@@ -148,7 +148,7 @@ pub(super) fn tour(engine: &Engine, &TourRequest { start, strategy, playback }: 
             let (points, length) = (&tour.viewpoints, tour.last().distance);
             Status::from(Response::Tour(TourResponse {
                 strategy,
-                path: points.iter().map(|point| point.spot.point).collect(),
+                path: points.iter().map(|point| engine.surfaces().walk.bare_point(point.spot)).collect(),
                 curve: points.iter().map(|point| [point.distance, point.share]).collect(),
                 length,
                 seconds: length / engine.pace(),
@@ -159,14 +159,14 @@ pub(super) fn tour(engine: &Engine, &TourRequest { start, strategy, playback }: 
             }))
         };
         let surfaces = engine.surfaces();
-        match &mut stage {
+        Ok(match &mut stage {
             Stage::Walking(explorer) => {
                 if explorer.advance() {
-                    return Status::Working(walking_share * explorer.progress());
+                    return Ok(Status::Working(walking_share * explorer.progress()));
                 }
                 let tour = explorer.tour();
                 if !playback {
-                    return respond(&tour, None);
+                    return Ok(respond(&tour, None));
                 }
                 let (fog, sides) = (Box::new(Fog::new(surfaces, &tour)), sides(&surfaces.walk, &tour));
                 stage = Stage::Fogging { tour, fog, sides, done: 0 };
@@ -184,6 +184,6 @@ pub(super) fn tour(engine: &Engine, &TourRequest { start, strategy, playback }: 
                     .map(|&([a, b, c], distance)| [a.x, a.y, b.x, b.y, c.x, c.y, distance]);
                 respond(tour, Some(Playback { fog: fog.collect(), sides: sides.iter().copied().collect() }))
             }
-        }
+        })
     }))
 }

@@ -17,17 +17,17 @@ impl From<Response> for Status {
 }
 
 /// A request under way. Drop it to cancel. How it is sliced never changes its answer.
-pub struct Job(Box<dyn FnMut() -> Status>);
+pub struct Job(Box<dyn FnMut() -> Result<Status, InputError>>);
 
 impl Job {
     /// The closure does one unit of work, and is not called again once it is done.
-    pub(super) fn new(unit: impl FnMut() -> Status + 'static) -> Self {
+    pub(super) fn new(unit: impl FnMut() -> Result<Status, InputError> + 'static) -> Self {
         Self(Box::new(unit))
     }
 
     pub(super) fn done(response: Response) -> Self {
         let mut response = Some(response);
-        Self::new(move || response.take().expect("a finished job is not stepped").into())
+        Self::new(move || Ok(response.take().expect("a finished job is not stepped").into()))
     }
 
     /// Works through the items in chunks, on several threads if asked, and merges the results in order.
@@ -36,7 +36,7 @@ impl Job {
         chunk: usize,
         threads: usize,
         work: impl Fn(&[T]) -> R + Sync + 'static,
-        finish: impl FnOnce(Vec<R>) -> Response + 'static,
+        finish: impl FnOnce(Vec<R>) -> Result<Response, InputError> + 'static,
     ) -> Self {
         let (mut results, mut done, mut finish) = (Vec::new(), 0, Some(finish));
         Self::new(move || {
@@ -53,27 +53,29 @@ impl Job {
                 done += next.len();
             }
             if done < items.len() {
-                return Status::Working(done as f64 / items.len() as f64);
+                return Ok(Status::Working(done as f64 / items.len() as f64));
             }
-            finish.take().expect("a finished job is not stepped")(std::mem::take(&mut results)).into()
+            finish.take().expect("a finished job is not stepped")(std::mem::take(&mut results))
+                .map(Status::from)
         })
     }
 
     /// Does up to `budget` units of work, and at least one. A unit is one camera of a tour, one
-    /// team's flood, or a few hundred views or routes. Do not call it again after [`Status::Done`].
-    pub fn step(&mut self, budget: u32) -> Status {
+    /// team's flood, or a few hundred views or routes. Do not call it again after [`Status::Done`]
+    /// or an error.
+    pub fn step(&mut self, budget: u32) -> Result<Status, InputError> {
         let mut status = self.0();
         for _ in 1..budget {
-            let Status::Working(_) = status else { break };
+            let Ok(Status::Working(_)) = status else { break };
             status = self.0();
         }
         status
     }
 
-    pub fn finish(mut self) -> Response {
+    pub fn finish(mut self) -> Result<Response, InputError> {
         loop {
-            if let Status::Done(response) = self.step(u32::MAX) {
-                return *response;
+            if let Status::Done(response) = self.step(u32::MAX)? {
+                return Ok(*response);
             }
         }
     }

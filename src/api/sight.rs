@@ -50,7 +50,7 @@ pub(super) fn view(engine: &Engine, request: &ViewRequest) -> Started {
     };
     Ok(Job::batch(request.cameras.clone(), 512, engine.threads, work, move |parts| {
         let (areas, fans): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
-        Response::View(ViewResponse { areas: areas.concat(), fans: shapes.then(|| Rows(fans.concat())) })
+        Ok(Response::View(ViewResponse { areas: areas.concat(), fans: shapes.then(|| Rows(fans.concat())) }))
     }))
 }
 

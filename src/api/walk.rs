@@ -49,10 +49,10 @@ pub(super) fn path(engine: &Engine, request: &PathRequest) -> Started {
     };
     Ok(Job::batch(request.pairs.clone(), 512, engine.threads, work, move |parts| {
         let (lengths, routes): (_, Vec<_>) = parts.into_iter().flatten().map(Option::unzip).unzip();
-        Response::Path(PathResponse {
+        Ok(Response::Path(PathResponse {
             lengths,
             routes: wanted.then(|| routes.into_iter().map(Option::flatten).collect()),
-        })
+        }))
     }))
 }
 
@@ -136,8 +136,8 @@ pub(super) fn flood(engine: &Engine, request: &FloodRequest) -> Started {
         teams.iter().map(|spawns| DistanceField::new(graph, spawns)).collect::<Vec<_>>()
     };
     Ok(Job::batch(spawns, 1, engine.threads, work, move |parts| {
-        let floods: Vec<DistanceField> = parts.into_iter().flatten().collect();
-        Response::Flood(describe(&shared, &request, grid, &floods))
+        let floods = parts.into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
+        Ok(Response::Flood(describe(&shared, &request, grid, &floods)))
     }))
 }
 
@@ -152,7 +152,7 @@ fn describe(
     let spots: Vec<_> = request.points.iter().map(|&place| mesh.locate(place)).collect();
     let at_points = |flood: &DistanceField| spots.iter().map(|&spot| flood.distance(spot?)).collect();
     let meetings = meeting_points(graph, floods).into_iter().map(|meeting| Meeting {
-        point: meeting.spot.point,
+        point: mesh.bare_point(meeting.spot),
         distance: meeting.distance,
         seconds: meeting.distance / engine.pace(),
         teams: meeting.teams.map(|team| request.teams[team].name.clone()),

@@ -109,7 +109,22 @@ impl Pair<'_> {
                 .iter()
                 .all(|flood| flood.distance(*spot).is_some_and(|d| (d - distance).abs() <= slack))
         };
-        touches.extend(candidates.into_iter().flatten().filter(both_shortest).map(|spot| (spot, distance)));
+        // On a mirrored level, routes tie where the fronts close a pocket. They have touched nearby before,
+        // unless every route comes in head-on. At a corner, a route bends and cannot.
+        let head_on = |spot: &Spot| {
+            let [own, theirs] = self.floods.map(|flood| flood.headings(mesh, *spot, distance + slack));
+            let at_corner =
+                mesh.corners(spot.triangle).iter().any(|corner| corner.distance(spot.point) <= slack);
+            at_corner || own.iter().all(|a| theirs.iter().all(|b| a.dot(*b) < -0.9999))
+        };
+        touches.extend(
+            candidates
+                .into_iter()
+                .flatten()
+                .filter(both_shortest)
+                .filter(head_on)
+                .map(|spot| (spot, distance)),
+        );
     }
 
     /// Where one team holds the entry of a link and the other its exit, they meet at the exit. If the

@@ -6,7 +6,12 @@ use serde::{Deserialize, Serialize};
 /// A point or a direction in the plan, in the level's own units. Serialised as `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema), ts(type = "[number, number]"))]
+#[cfg_attr(
+    feature = "bindings",
+    derive(ts_rs::TS, schemars::JsonSchema),
+    ts(type = "[number, number]"),
+    schemars(with = "[f64; 2]")
+)]
 pub struct Point {
     pub x: f64,
     pub y: f64,

@@ -16,7 +16,7 @@ pub struct Row {
     pub cells: Vec<String>,
 }
 
-/// The rows that are neither empty nor `#` comments.
+/// The rows that are not empty.
 pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut format = csv::ReaderBuilder::new();
     let reader = format.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -33,8 +33,13 @@ pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         let cells = record.iter().map(|cell| cell.trim().trim_matches('"'));
         let mut cells: Vec<String> =
             cells.filter(|cell| separator != b' ' || !cell.is_empty()).map(Into::into).collect();
+        // NumPy writes its header as a comment, and between spaces the mark would be a cell.
+        if separator == b' ' && cells.len() > 1 && cells[0] == "#" {
+            let mark = cells.remove(0);
+            cells[0].insert_str(0, &(mark + " "));
+        }
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        (!cells.first()?.starts_with('#')).then_some(Row { line, cells })
+        (!cells.is_empty()).then_some(Row { line, cells })
     })
 }
 

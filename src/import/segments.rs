@@ -64,7 +64,10 @@ pub fn separator(text: &str) -> Option<u8> {
 }
 
 pub fn read(text: &str, separator: u8, drawing: &mut Drawing) -> Result<(), InputError> {
-    let body: Vec<Row> = rows(text, separator).skip_while(|row| !is_segment(row)).collect();
+    let body: Vec<Row> = rows(text, separator)
+        .skip_while(|row| !is_segment(row))
+        .filter(|row| !row.cells[0].starts_with('#') || parts(row).is_some())
+        .collect();
     let numbers = Numbers::for_cells(body.iter().filter_map(parts).flat_map(|row| row.1.into_iter().take(4)));
     let (mut border, mut obstacles) = (Vec::new(), vec![Vec::new()]);
     for row in &body {

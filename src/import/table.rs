@@ -29,8 +29,19 @@ fn read_text<const N: usize>(text: &str, columns: [&str; N]) -> Result<Vec<[f64;
         *place = only;
     }
 
-    let body: Vec<Row> =
-        rows(text, separator).filter(|row| row.line > header.line && !is_header(row)).collect();
+    // `#3` in a column of names is an id, and the row is data.
+    let is_id = |row: &Row| {
+        !places.contains(&0) && row.cells.len() > N && row.cells[0][1..].starts_with(char::is_alphanumeric)
+    };
+    let is_comment = |row: &Row| row.cells[0].starts_with('#') && !is_id(row);
+    let body: Vec<Row> = rows(text, separator)
+        .filter(|row| row.line > header.line && !is_header(row) && !is_comment(row))
+        .collect();
+    if let Some(row) = body.last().filter(|row| {
+        row.cells[row.cells.len() - 1].contains(['\n', '\r']) && text.matches('"').count() % 2 == 1
+    }) {
+        refuse!("line {}: a quote is opened and never closed", row.line);
+    }
     let numbers = Numbers::for_cells(body.iter().flat_map(|row| places.map(|place| cell(row, place))));
     let read = |row: &Row| {
         if row.cells.len() > header.cells.len() && row.cells[header.cells.len()].parse::<f64>().is_ok() {
@@ -51,11 +62,11 @@ fn cell(row: &Row, place: usize) -> &str {
     row.cells.get(place).map_or("", String::as_str)
 }
 
-/// Ignores case, inner spaces and underscores, and a unit in brackets: `X_1 (m)` names `x1`.
+/// Ignores case, spaces, underscores, a comment mark, and a unit in brackets: `X_1 (m)` names `x1`.
 fn names(cell: &str, column: &str) -> bool {
     let name = cell.split(['(', '[']).next().unwrap_or_default();
     name.chars()
-        .filter(|&c| !c.is_whitespace() && c != '_')
+        .filter(|&c| !c.is_whitespace() && c != '_' && c != '#')
         .map(|c| c.to_ascii_lowercase())
         .eq(column.chars())
 }

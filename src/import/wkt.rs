@@ -31,10 +31,19 @@ fn next_start(text: &str, mut from: usize) -> Option<usize> {
         let start = from + head.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
         let word = &text[start..from + head.len()];
         let line = text[from..start].rsplit(['\n', '\r']).next().unwrap_or_default().trim_start();
-        let comment = ["#", "--", "//"].iter().any(|mark| line.starts_with(mark));
+        // In a table, `#3` before the geometry's cell is an id.
+        let comment = ["#", "--", "//"].iter().any(|mark| line.starts_with(mark))
+            && !line.trim_end_matches('"').ends_with([',', ';', '\t']);
+        // Whatever word comes before a list of coordinates is meant as a geometry, known or not.
+        let inside = text[bracket + 1..]
+            .split(|c: char| c.is_whitespace() || c == ',' || c == ')')
+            .filter(|part| !part.is_empty());
+        let coordinates =
+            !word.is_empty() && inside.take(2).filter(|part| part.parse::<f64>().is_ok()).count() == 2;
         if comment {
             from = bracket + text[bracket..].find(['\n', '\r'])?;
-        } else if KEYWORDS.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
+        } else if coordinates
+            || KEYWORDS.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
             || text[bracket + 1..].trim_start().starts_with('(')
         {
             return Some(start);

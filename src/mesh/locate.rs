@@ -152,6 +152,15 @@ impl Mesh {
         Place { side: sided.side.filter(|_| shared), ..sided }
     }
 
+    /// A point that means this spot with no side given. On a thin wall or a pinch, it is a hair inside.
+    pub fn bare_point(&self, spot: Spot) -> Point {
+        let sided = self.sided_place(spot);
+        let found = self.locate(Place { side: None, ..sided });
+        let same =
+            found.is_some_and(|found| self.triangles_at(spot).any(|triangle| triangle == found.triangle));
+        if same { spot.point } else { spot.point + sided.side.unwrap_or_default() * self.tolerance }
+    }
+
     fn sided_place(&self, spot: Spot) -> Place {
         let side = (convex::middle(&self.corners(spot.triangle)) - spot.point).unit();
         Place { at: spot.point, floor: self.floor(spot.triangle), side: Some(side) }

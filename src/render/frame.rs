@@ -37,8 +37,8 @@ pub struct Frame {
     pub centre: Point,
     /// CSS pixels for one unit.
     pub scale: f64,
+    pub y_down: bool,
     pub pixel_ratio: f64,
-    pub background: Colour,
     /// Bottom first.
     pub paints: Vec<Paint>,
 }

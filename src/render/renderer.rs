@@ -17,6 +17,7 @@ struct Viewport {
     centre: [f32; 2],
     scale: f32,
     ratio: f32,
+    up: f32,
     size: [i32; 2],
 }
 
@@ -100,10 +101,14 @@ impl Renderer {
         let (gl, centre) = (&self.gl, frame.centre - self.origin);
         let size = [gl.drawing_buffer_width(), gl.drawing_buffer_height()];
         let (scale, ratio) = ((frame.scale * frame.pixel_ratio) as f32, frame.pixel_ratio as f32);
-        self.viewport = Viewport { centre: [centre.x as f32, centre.y as f32], scale, ratio, size };
+        self.viewport = Viewport {
+            centre: [centre.x as f32, centre.y as f32],
+            scale,
+            ratio,
+            up: if frame.y_down { -1.0 } else { 1.0 },
+            size,
+        };
         gl.viewport(0, 0, size[0], size[1]);
-        let [red, green, blue, _] = frame.background;
-        gl.clear_color(red, green, blue, 1.0);
         gl.clear(Gl::COLOR_BUFFER_BIT);
         for paint in &frame.paints {
             match paint {
@@ -115,12 +120,13 @@ impl Renderer {
     }
 
     fn select<'a>(&self, program: &'a Program) -> &'a Program {
-        let Viewport { centre, scale, ratio, size } = self.viewport;
+        let Viewport { centre, scale, ratio, up, size } = self.viewport;
         program
             .select()
             .set("centre", &centre)
             .set("scale", &[scale])
             .set("ratio", &[ratio])
+            .set("axes", &[1.0, up])
             .set("size", &size.map(|n| n as f32))
     }
 

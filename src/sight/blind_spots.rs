@@ -1,5 +1,6 @@
 //! Gathers the unseen pieces into connected blind spots.
 
+use rstar::RTree;
 use serde::Serialize;
 
 use super::Coverage;
@@ -19,28 +20,31 @@ impl Coverage {
     /// Largest first. Pieces that touch only at a point are separate spots.
     pub fn blind_spots(&self) -> Vec<BlindSpot> {
         let mesh = self.mesh();
-        let mut firsts = Vec::with_capacity(mesh.triangle_count());
-        let mut pieces = Vec::new();
+        let slack = 0.1 * mesh.tolerance();
+        let (mut pieces, mut trees) = (Vec::new(), Vec::with_capacity(mesh.triangle_count()));
         for triangle in mesh.triangles() {
-            firsts.push(pieces.len());
+            let first = pieces.len();
             pieces.extend(
                 self.unseen_in(triangle).iter().map(|piece| (piece, Bounds::of(piece.iter().copied()))),
             );
+            trees.push(RTree::bulk_load(
+                (first..pieces.len()).map(|i| pieces[i].1.grown(slack).entry(i)).collect(),
+            ));
         }
-        let slack = 0.1 * mesh.tolerance();
         let mut groups = Groups::new(pieces.len());
-        for triangle in mesh.triangles() {
+        for triangle in mesh.triangles().filter(|&triangle| !self.unseen_in(triangle).is_empty()) {
             let neighbours =
                 triangle.edges().into_iter().filter_map(|edge| Some(mesh.twin(edge)?.triangle()));
             for other in neighbours.filter(|&other| other < triangle).chain([triangle]) {
-                let [own, others] =
-                    [triangle, other].map(|t| firsts[t.index()]..firsts[t.index()] + self.unseen_in(t).len());
-                for i in own {
-                    let near = pieces[i].1.grown(slack);
-                    for j in others.clone().filter(|&j| j < i && near.overlaps(&pieces[j].1)) {
-                        if share_a_side(pieces[i].0, pieces[j].0, slack) {
-                            groups.join(i, j);
-                        }
+                for (own, near) in
+                    trees[triangle.index()].intersection_candidates_with_other_tree(&trees[other.index()])
+                {
+                    let (i, j) = (own.data, near.data);
+                    if j < i
+                        && groups.leader(i) != groups.leader(j)
+                        && share_a_side(pieces[i].0, pieces[j].0, slack)
+                    {
+                        groups.join(i, j);
                     }
                 }
             }

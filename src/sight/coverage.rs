@@ -7,18 +7,20 @@ use std::sync::{Arc, LazyLock};
 
 use super::aim;
 use crate::geometry::convex::{self, HalfPlane, Overlap};
-use crate::geometry::{Cone, Point};
+use crate::geometry::{Bounds, Cone, Point};
 use crate::mesh::{EdgeId, Expansion, Mesh, Spot, TriangleId, Visitor};
 use crate::scene::Lens;
 
 /// A range circle is clipped as a polygon of this many sides and the same area. It strays from the
-/// circle by under 1e-4 of the range.
-const CIRCLE_SIDES: usize = 256;
+/// circle by under 3e-4 of the range.
+const CIRCLE_SIDES: usize = 128;
 
 /// The outward normals of that polygon, and how far its sides lie from the middle at range 1.
 static CIRCLE: LazyLock<(Vec<Point>, f64)> = LazyLock::new(|| {
     let half_side = std::f64::consts::PI / CIRCLE_SIDES as f64;
-    let normals = (0..CIRCLE_SIDES).map(|side| Point::from_angle(2.0 * half_side * side as f64));
+    // A square first, then an octagon and so on, which keeps every offcut close to the circle.
+    let sides = (0..CIRCLE_SIDES).map(|side| side.reverse_bits() >> (usize::BITS - CIRCLE_SIDES.ilog2()));
+    let normals = sides.map(|side| Point::from_angle(2.0 * half_side * side as f64));
     (normals.collect(), (half_side / libm::tan(half_side)).sqrt())
 });
 
@@ -137,6 +139,13 @@ impl<F: FnMut(&[Point])> Sweep<'_, F> {
         let pieces = &mut self.unseen[triangle.index()];
         let mut rests = Vec::new();
         pieces.retain(|piece| {
+            let out_of_range =
+                |range: f64| !Bounds::of(piece.iter().copied()).grown(range * 1.001).contains(eye);
+            if self.range.is_some_and(out_of_range)
+                || sides.iter().any(|side| side.overlap(piece) == Overlap::Outside)
+            {
+                return true;
+            }
             cutter.start(piece);
             let within_range = |cutter: &mut Cutter, range| cutter.cut_to_circle(eye, range, thickness);
             if !sides.iter().all(|side| cutter.cut(side))

@@ -6,8 +6,13 @@
 
 use super::graph::{Graph, NodeId};
 use super::search::Search;
+use crate::InputError;
+use crate::error::refuse;
 use crate::geometry::{Buckets, Cone, Point};
 use crate::mesh::{EdgeId, Expansion, Mesh, Spot, TriangleId, VertexId, Visitor};
+
+/// About 400 MB. Real levels have a few a triangle, but a round wall of n corners can give n² / 16.
+const MOST_WINDOWS: usize = 4_000_000;
 
 /// A cone of straight walks from a root: a start, a corner or the end of a link.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +38,7 @@ pub struct DistanceField {
 }
 
 impl DistanceField {
-    pub fn new(graph: &Graph, starts: &[Spot]) -> Self {
+    pub fn new(graph: &Graph, starts: &[Spot]) -> Result<Self, InputError> {
         let mesh = graph.mesh();
         let mut search = Search::default();
         search.begin(graph, starts);
@@ -49,6 +54,7 @@ impl DistanceField {
         let mut expansion = Expansion::default();
         let mut light = Light::new(mesh);
         roots.retain(|&root| match root {
+            _ if light.windows.len() > MOST_WINDOWS => false,
             Root::Free(spot, distance) => {
                 expansion.all_round(mesh, spot, light.from(spot, distance));
                 true
@@ -64,11 +70,17 @@ impl DistanceField {
                 shortest
             }
         });
+        if light.windows.len() > MOST_WINDOWS {
+            refuse!(
+                "the flood splits into over {MOST_WINDOWS} parts, which is the limit. Draw round walls with fewer corners"
+            );
+        }
         // Vertices came nearer as later roots lit them, so the filter now drops more.
         let kept =
             light.windows.iter().filter(|(_, _, rivals)| !rivals.iter().flatten().any(|&r| light.beats(r)));
         let kept: Vec<_> = kept.map(|&(triangle, window, _)| (triangle.index() as u32, window)).collect();
-        Self { windows: Buckets::new(mesh.triangle_count(), &kept), roots, search }
+        drop(light);
+        Ok(Self { windows: Buckets::new(mesh.triangle_count(), &kept), roots, search })
     }
 
     /// Empty if the triangle cannot be reached.
@@ -93,6 +105,21 @@ impl DistanceField {
             }
         }
         best.0.is_finite().then_some(best)
+    }
+
+    /// The unit direction of each straight walk that reaches a spot within `limit`.
+    pub fn headings(&self, mesh: &Mesh, spot: Spot, limit: f64) -> Vec<Point> {
+        let windows = mesh.triangles_at(spot).flat_map(|triangle| self.windows(triangle));
+        let reaches = |window: &&Window| {
+            window.distance + window.root.distance(spot.point) <= limit
+                && window.cone.contains(window.root, spot.point)
+        };
+        windows
+            .filter(reaches)
+            .map(|window| spot.point - window.root)
+            .filter(|way| way.length() > 1e3 * mesh.tolerance())
+            .map(Point::unit)
+            .collect()
     }
 
     /// The starts and ends of links from which the field spreads in every direction, with their distances.

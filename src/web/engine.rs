@@ -1,18 +1,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
-use crate::{api, import};
-
-/// Throws if a file of this size is past the limit.
-#[wasm_bindgen(js_name = checkSize)]
-pub fn check_size(name: &str, bytes: f64) -> Result<(), JsValue> {
-    Ok(import::check_size(bytes as u64).map_err(|error| error.within(name))?)
-}
-
-#[wasm_bindgen(js_name = openLevel, unchecked_return_type = "api.Imported")]
-pub fn open_level(name: &str, bytes: &[u8]) -> Result<JsValue, JsValue> {
-    to_js(&import::open(name, bytes)?)
-}
+use crate::api;
 
 #[wasm_bindgen]
 pub struct Engine(api::Engine);
@@ -43,7 +32,7 @@ impl Job {
     /// The response, or how far along the job is.
     #[wasm_bindgen(unchecked_return_type = "api.Response | number")]
     pub fn step(&mut self, budget: u32) -> Result<JsValue, JsValue> {
-        match self.0.step(budget) {
+        match self.0.step(budget)? {
             api::Status::Working(progress) => Ok(progress.into()),
             api::Status::Done(response) => to_js(&response),
         }

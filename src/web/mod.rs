@@ -1,8 +1,15 @@
-//! The wasm-bindgen exports. Bad input throws an `Error` named `InputError`; anything else thrown is
-//! a fault, after which the instance must not be used again.
+//! The wasm-bindgen exports. Bad input throws an `Error` named `InputError`, whose cause is
+//! `"companion"` if another file would mend it. Anything else thrown is a fault,
+//! after which the instance must not be used again.
 
+#[cfg(feature = "page")]
 mod canvas;
+#[cfg(feature = "page")]
 mod engine;
+#[cfg(feature = "import")]
+mod import;
+#[cfg(feature = "page")]
+mod scene;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -20,9 +27,10 @@ fn start() {
 
 impl From<InputError> for JsValue {
     fn from(error: InputError) -> Self {
-        let error = js_sys::Error::new(&error.to_string());
-        error.set_name("InputError");
-        error.into()
+        let thrown = js_sys::Error::new(&error.to_string());
+        thrown.set_name("InputError");
+        thrown.set_cause(&if error.wants_companion() { "companion" } else { "input" }.into());
+        thrown.into()
     }
 }
 

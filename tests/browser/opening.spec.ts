@@ -19,7 +19,7 @@ test("the first screen costs at most 600 kB gzipped", async ({ page, site }) => 
   const sizes = await Promise.all(
     [...urls].map(async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length),
   );
-  expect([...urls].some((url) => url.endsWith(".wasm"))).toBe(true);
+  expect([...urls].filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(600_000);
 });
 
@@ -28,7 +28,7 @@ test("every sample opens on its own question", async ({ app }) => {
     [/Foundry/, "Defenders and Attackers first meet"],
     [/Manor/, "seen by 3 cameras"],
   ]) {
-    await app.button("Samples").click();
+    await app.button("Levels").click();
     await app.button(name).click();
     await expect(app.answer).toContainText(words);
   }
@@ -41,7 +41,7 @@ test("WKT, GeoJSON and segment CSV open, picked or dropped", async ({ app, page 
   await app.expectColour([10, 5], "outside");
 
   await app.open('{"type":"Polygon","coordinates":[[[0,0],[6,0],[0,5],[0,0]]]}', "wedge.json");
-  await expect(page.getByText("15 m² of floor")).toBeVisible();
+  await expect(page.getByText("15 m² of floor in 1 part")).toBeVisible();
 
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();
@@ -49,7 +49,7 @@ test("WKT, GeoJSON and segment CSV open, picked or dropped", async ({ app, page 
     return transfer;
   });
   await page.dispatchEvent("levelscope-app", "drop", { dataTransfer });
-  await expect(page.getByText("24 m² of floor")).toBeVisible();
+  await expect(app.answer).toContainText("24 m² of floor");
 });
 
 test("a broken file is explained, and the open level stays", async ({ app, page }) => {
@@ -58,6 +58,8 @@ test("a broken file is explained, and the open level stays", async ({ app, page 
   await expect(page.getByRole("alert")).toContainText(/cut.wkt: line 1, column \d+: .* cut short/);
   await app.pick("flat.wkt", "POLYGON((0 0,1 1,2 2,0 0))");
   await expect(page.getByRole("alert")).toContainText("encloses no area");
+  await expect(app.button("Import")).toBeDisabled();
+  await app.button("Cancel").click();
   await expect(page).toHaveTitle("hall · Levelscope");
   await app.expectColour([10, 5], "outside");
 });

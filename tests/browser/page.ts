@@ -43,8 +43,16 @@ export class Driver {
   async open(text = HALL, name = "hall.wkt") {
     await this.pick(name, text);
     await expect(this.page).toHaveTitle(`${name.split(".")[0]} · Levelscope`);
+    await this.button("Import").click();
     await this.settled();
-    await this.button("Dismiss").click();
+  }
+
+  /** Waits until the browser holds the level as it is now. */
+  async saved() {
+    await this.settled();
+    await expect
+      .poll(() => this.page.locator("levelscope-app").evaluate((app) => app.studio.autosave.unsaved))
+      .toBe(false);
   }
 
   async settled() {

@@ -82,7 +82,7 @@ test("long work shows progress, can be cancelled, and can be taken up again", as
     "forest.wkt",
     `POLYGON((0 0,153 0,153 153,0 153,0 0),${Array.from({ length: 2500 }, pillar)})`,
   );
-  await expect(page).toHaveTitle(/forest/);
+  await app.button("Import").click();
   await page.locator(".progress", { hasText: "Working" }).getByRole("button", { name: "Cancel" }).click();
   await expect(page.getByRole("alert")).toContainText("You stopped this analysis");
   await app.button("Try again").click();

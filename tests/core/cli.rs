@@ -113,3 +113,29 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         assert!(status == 2 && output.is_empty() && errors.contains(words), "{line}: {status} {errors}");
     }
 }
+
+#[test]
+fn convert_writes_a_scene_that_a_revision_builds_on() {
+    answer("convert room.wkt --out old.levelscope.json --measure -5,0;5,0=20 --speed 4 --gap 0.01");
+    assert_eq!(answer("info old.levelscope.json")["area"], 84.0);
+    std::fs::write(folder().join("wider.wkt"), "POLYGON((0 0,20 0,20 5,0 5,0 0))").unwrap();
+    assert_eq!(
+        answer("convert wider.wkt --revises old.levelscope.json --out old.levelscope.json")["area"],
+        100.0
+    );
+    let scene: Value =
+        serde_json::from_slice(&std::fs::read(folder().join("old.levelscope.json")).unwrap()).unwrap();
+    assert_eq!(
+        json!([scene["name"], scene["settings"]["metres_per_unit"], scene["level"]["gap"]]),
+        json!(["room", 2, 0.01])
+    );
+
+    for (line, words) in [
+        ("convert room.wkt --out room.wkt", "the level itself"),
+        ("info room.wkt --layer Walls=solid", "no layer named"),
+        ("info old.levelscope.json --gap 0.1", "--revises"),
+    ] {
+        let (status, _, errors) = run(line);
+        assert!(status == 2 && errors.contains(words), "{line}: {errors}");
+    }
+}

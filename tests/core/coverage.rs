@@ -17,7 +17,7 @@ fn coverage_matches_the_union_of_the_views() {
         let (mut coverage, mut union) = (Coverage::new(&mesh), MultiPolygon::empty());
         let limited = Lens { range: Some(4.0 * case.scale), fov: Some(200.0), heading: Some(30.0) };
         for (lens, tolerance) in
-            [(Lens::default(), 1e-7), (Lens::default(), 1e-7), (Lens::default(), 1e-7), (limited, 1e-4)]
+            [(Lens::default(), 1e-7), (Lens::default(), 1e-7), (Lens::default(), 1e-7), (limited, 2e-4)]
         {
             let eye = case.any_point();
             let eye = case.spot(&mesh, eye);
@@ -106,4 +106,19 @@ fn dragging_a_camera_gives_what_placing_it_there_would() {
         assert_eq!(share(&[steady], Some(moving)), share(&[steady, moving], None));
     }
     assert_eq!(share(&[camera(4.0, 4.0)], None), (0.0, 1));
+}
+
+#[test]
+fn cameras_printed_as_bare_points_still_see_everything() {
+    for case in cases(100) {
+        let mesh = case.surfaces().sight;
+        let mut coverage = Coverage::new(&mesh);
+        for vertex in Fisk::new(&mesh).cameras {
+            coverage.add(
+                mesh.locate(mesh.bare_point(mesh.vertex_spot(vertex)).into()).unwrap(),
+                &Lens::default(),
+            );
+        }
+        assert_near(coverage.share(), 1.0, 1e-6);
+    }
 }

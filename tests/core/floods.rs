@@ -11,7 +11,7 @@ use crate::routes::graph;
 fn floods(level: &Level, teams: &[&[Point]]) -> (Graph, Vec<DistanceField>) {
     let graph = graph(&Surfaces::new(level).unwrap());
     let spots = |spawns: &[Point]| spawns.iter().map(|at| spot(graph.mesh(), at.x, at.y)).collect::<Vec<_>>();
-    let floods = teams.iter().map(|spawns| DistanceField::new(&graph, &spots(spawns))).collect();
+    let floods = teams.iter().map(|spawns| DistanceField::new(&graph, &spots(spawns)).unwrap()).collect();
     (graph, floods)
 }
 
@@ -137,4 +137,10 @@ fn a_grid_has_each_cell_on_the_floor_once() {
         expected.sort();
         assert_eq!(found, expected);
     }
+}
+
+#[test]
+fn a_mirrored_level_has_no_meeting_point_where_the_fronts_touch_last() {
+    let found = meetings(&room(&[]), &[&[p(1.0, 1.0), p(1.0, 9.0)], &[p(9.0, 1.0), p(9.0, 9.0)]]);
+    assert_meet(&found, &[(p(5.0, 1.0), 4.0), (p(5.0, 9.0), 4.0)]);
 }

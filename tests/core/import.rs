@@ -48,7 +48,7 @@ fn wkt_opens_however_it_was_saved() {
         format!("\u{feff}{}\r\n", ROOM.to_lowercase()),
         format!("SRID=3857;{ROOM};"),
         format!("# POLYGON((old\nLevel 3 (draft)\n\n{}", ROOM.replace(',', ",\n  ")),
-        format!("id,WKT\n1,\"{ROOM}\"\n"),
+        format!("id,WKT\n#1,\"{ROOM}\"\n"),
         format!("GEOMETRYCOLLECTION({ROOM},POINT(1 1))"),
         "POLYGON Z ((0 0 1,12 0 1,12 8 1,0 8 1,0 0 1))".into(),
         "POLYGON((0 0,0 8,12 8,12 0))".into(),
@@ -79,6 +79,7 @@ fn broken_wkt_is_refused_with_its_cause_and_place() {
     assert_refused("POLYGON((0 0,9 0,9 9,0 0)),(5 1,6 1,6 2,5 1))", &["column 28", "brackets"]);
     assert_refused("POLYGON((0 0,1e300 0,5 5,0 0))", &["polygon 1, point 2", "1e12"]);
     assert_refused("POLYGON((0 0,1 1,2 2,0 0))", &["encloses no area"]);
+    assert_refused(&format!("{ROOM}\nLINESTRNG(5 0,5 10)"), &["line 2", "LINESTRNG"]);
     assert_refused("LINESTRING(0 0,1 1)", &["no floor"]);
     assert_refused(&"GEOMETRYCOLLECTION(".repeat(50_000), &["nest"]);
     assert!(check_size(1 << 30).unwrap_err().to_string().contains("limit is 128 MB"));

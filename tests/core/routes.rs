@@ -34,7 +34,7 @@ fn routes_and_distance_fields_match_brute_force_with_and_without_links() {
         let (landmarks, expected) = (Landmarks::new(&graph), case.distances(&points, &links));
         let spots: Vec<_> = points.iter().map(|&point| case.spot(graph.mesh(), point)).collect();
         for (i, &from) in spots.iter().enumerate() {
-            let field = DistanceField::new(&graph, &[from]);
+            let field = DistanceField::new(&graph, &[from]).unwrap();
             for (j, &to) in spots.iter().enumerate() {
                 let route = router.find(&graph, &landmarks, from, to);
                 for found in [route.map(|route| route.length), field.distance(to)] {
@@ -63,7 +63,7 @@ fn routes_between_vertices_agree_both_ways_and_with_the_field() {
         let graph = graph(&case.surfaces());
         let (mesh, landmarks) = (graph.mesh(), Landmarks::new(&graph));
         for from in mesh.vertices().step_by(3).map(|vertex| mesh.vertex_spot(vertex)) {
-            let field = DistanceField::new(&graph, &[from]);
+            let field = DistanceField::new(&graph, &[from]).unwrap();
             for to in mesh.vertices().map(|vertex| mesh.vertex_spot(vertex)) {
                 let [there, back] = [(from, to), (to, from)]
                     .map(|(a, b)| router.find(&graph, &landmarks, a, b).map(|route| route.length));

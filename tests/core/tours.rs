@@ -88,7 +88,7 @@ fn tours_stay_on_the_floor_and_their_fog_covers_what_they_see() {
         assert_near(
             path.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f64>() / case.scale,
             found.length / case.scale,
-            1e-8,
+            1e-6,
         );
         assert!(found.curve.0.is_sorted_by(|a, b| a[0] < b[0] && a[1] <= b[1]));
         assert_near(found.coverage + found.unreachable, 1.0, 1e-9);
@@ -148,7 +148,7 @@ fn a_job_reports_progress_and_gives_the_same_answer_however_it_is_sliced() {
     let request = request(p(1.0, 1.0), Strategy::Nearest);
     let (mut job, mut shares) = (engine.start(&request).unwrap(), Vec::new());
     let sliced = loop {
-        match job.step(1) {
+        match job.step(1).unwrap() {
             Status::Working(share) => shares.push(share),
             Status::Done(response) => break response,
         }

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { Query } from "../../www/src/engine/query";
 
-const [snapshot, other] = [{ level: "one" }, { level: "two" }];
+const [snapshot, other] = [{ id: "one" }, { id: "two" }];
 
 /** A query on a lane that answers only when told to. */
 function query() {

@@ -1,4 +1,5 @@
-//! `bindings WASM OUT_DIR TARGET`: writes the JavaScript glue and the API's TypeScript types.
+//! `bindings OUT_DIR TARGET NAME=WASM...`: writes each module's JavaScript glue, the API's TypeScript
+//! types, and the scene file's JSON Schema.
 //!
 //! Calling wasm-bindgen as a library keeps it at the version in `Cargo.lock`, with nothing to install.
 
@@ -6,7 +7,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
 
-use levelscope::{api, import, render};
+use levelscope::{api, import, render, scene};
 use ts_rs::{Config, TS, TypeVisitor};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -31,21 +32,34 @@ impl TypeVisitor for Declarations {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [wasm, out, target] = &arguments[..] else {
-        return Err("usage: bindings WASM OUT_DIR TARGET".into());
+    let [out, target, modules @ ..] = &arguments[..] else {
+        return Err("usage: bindings OUT_DIR TARGET NAME=WASM...".into());
     };
-    let mut bindgen = Bindgen::new();
-    match target.as_str() {
-        "web" => bindgen.web(true)?,
-        "bundler" => bindgen.bundler(true)?,
-        _ => return Err(format!("the target must be web or bundler, not {target}").into()),
-    };
-    bindgen.input_path(wasm).typescript(true).omit_default_module_path(false).generate(out)?;
+    for module in modules {
+        let (name, wasm) = module.split_once('=').ok_or("a module is given as NAME=WASM")?;
+        let mut bindgen = Bindgen::new();
+        match target.as_str() {
+            "web" => bindgen.web(true)?,
+            "bundler" => bindgen.bundler(true)?,
+            _ => return Err(format!("the target must be web or bundler, not {target}").into()),
+        };
+        bindgen
+            .input_path(wasm)
+            .out_name(name)
+            .typescript(true)
+            .omit_default_module_path(false)
+            .generate(out)?;
+    }
+
+    let schema = serde_json::to_string_pretty(&schemars::schema_for!(scene::file::SceneFile))?;
+    std::fs::write(format!("www/public/scene-{}.schema.json", scene::file::VERSION), schema + "\n")?;
 
     let mut types = Declarations::default();
     types.visit::<api::Request>();
     types.visit::<api::Response>();
     types.visit::<import::Imported>();
+    types.visit::<scene::Figure>();
+    types.visit::<scene::Hit>();
     types.visit::<render::Frame>();
     types.visit::<render::LayerKind>();
     Ok(std::fs::write(

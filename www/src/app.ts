@@ -47,16 +47,16 @@ export class App extends LitElement {
   override render(): TemplateResult {
     const studio = this.studio;
     const { tool } = studio;
-    return html`${topBar(studio)} ${this.#map.canvas} ${this.#map.pins()} ${toolStrip(studio)}
+    return html`${topBar(studio)} ${this.#map.picture()} ${this.#map.canvas} ${this.#map.pins()} ${toolStrip(studio)}
       <div class="stage">${messages(studio)}<footer>${legend(studio)}${this.#map.scaleBar()}</footer></div>
       ${sidePanel(studio)}
       ${tool.clock ? timeline(tool.clock, this.#chart, tool.chart?.(), studio.changed) : ""}
-      <div class="drop"><p>Drop a level<small>WKT, GeoJSON or M/OB segment CSV</small></p></div>`;
+      <div class="drop"><p>Drop a level<small>with its tileset or picture, if it has one</small></p></div>`;
   }
 
   override updated(): void {
-    const { tool, palette, theme, project, hasLevel } = this.studio;
-    const title = hasLevel ? `${project.scene.name} · Levelscope` : "Levelscope";
+    const { tool, palette, theme, project } = this.studio;
+    const title = `${project.scene.name} · Levelscope`;
     if (document.title !== title) document.title = title;
     if (this.dataset.theme !== theme) this.dataset.theme = theme;
     if (tool.clock) this.#chart.show(tool.chart?.(), palette, tool.clock.time / tool.clock.duration);

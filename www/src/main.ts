@@ -11,8 +11,8 @@ async function start(): Promise<void> {
   await init({ module_or_path: module });
   customElements.define("levelscope-app", App);
   const studio = new Studio(module);
+  await studio.resume();
   document.body.replaceChildren(new App(studio));
-  await studio.openFirst();
 }
 
 start().catch((error: unknown) => {

@@ -5,6 +5,8 @@ uniform vec2 centre;
 // Device pixels for one unit of the level, and for one CSS pixel.
 uniform float scale;
 uniform float ratio;
+// The way that each axis runs on the screen: 1 or -1.
+uniform vec2 axes;
 // Of the canvas, in device pixels.
 uniform vec2 size;
 
@@ -13,7 +15,7 @@ uniform vec2 size;
 
 // Device pixels from the middle of the canvas.
 vec2 toPixels(vec2 point) {
-  return (point - centre) * scale;
+  return (point - centre) * axes * scale;
 }
 
 void place(vec2 pixels) {
@@ -23,7 +25,7 @@ void place(vec2 pixels) {
 #define VARYING in
 
 vec2 here() {
-  return centre + (gl_FragCoord.xy - 0.5 * size) / scale;
+  return centre + (gl_FragCoord.xy - 0.5 * size) * axes / scale;
 }
 
 // How much of this pixel a line covers, given its distance in device pixels and half its CSS width.

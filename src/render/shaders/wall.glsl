@@ -4,7 +4,7 @@ layout(location = 1) in vec2 push;
 uniform float width;
 
 void main() {
-  place(toPixels(point) + push * 0.5 * width * ratio);
+  place(toPixels(point) + push * axes * 0.5 * width * ratio);
 }
 #else
 uniform vec4 colour;

@@ -1,20 +1,45 @@
-import type { Imported, Level, Markers, Repair, Scene, Settings } from "../../generated/api";
+import type { Level, Markers, Repair, Scene, Settings } from "../../generated/api";
 import type { Snapshot } from "../engine/messages";
 import { memo } from "../memo";
 import { History } from "./history";
 
+/** A scene at one moment. */
+export interface Version {
+  /** The same through all edits of one level. */
+  id: string;
+  scene: Scene;
+  /** What its import mended. */
+  repairs: Repair[];
+  /** A sample or a blank level that has not been touched is not worth saving. */
+  pristine?: boolean;
+}
+
+export function newId(): string {
+  return crypto.getRandomValues(new Uint32Array(3)).join("-");
+}
+
+export function blankScene(): Scene {
+  return {
+    name: "Untitled level",
+    level: { shapes: [], walls: [], links: [] },
+    markers: { cameras: [], teams: [], marks: [] },
+    settings: { metres_per_unit: 1, speed: 5, radius: 0, y_down: false },
+  };
+}
+
 /** The open scene, and its undo history. Scenes are never changed in place. */
 export class Project {
-  readonly history: History<Imported>;
+  readonly history: History<Version>;
   readonly #changed: () => void;
   readonly #snapshot = memo(
-    (level: Level, radius: number, speed: number): Snapshot => ({
+    (id: string, level: Level, radius: number, speed: number): Snapshot => ({
+      id,
       level,
-      settings: { metres_per_unit: 1, speed, radius },
+      settings: { metres_per_unit: 1, speed, radius, y_down: false },
     }),
   );
 
-  constructor(first: Imported, changed: () => void) {
+  constructor(first: Version, changed: () => void) {
     this.history = new History(first);
     this.#changed = changed;
   }
@@ -35,25 +60,30 @@ export class Project {
   /** The same object for as long as no distance can have changed. Only links make one depend on pace. */
   get snapshot(): Snapshot {
     const { level, settings } = this.scene;
-    return this.#snapshot(level, settings.radius, level.links.length > 0 ? this.pace : 1);
+    return this.#snapshot(
+      this.history.now.id,
+      level,
+      settings.radius,
+      level.links.length > 0 ? this.pace : 1,
+    );
   }
 
   /** Undo brings the last level back, with its markers. */
-  replace(imported: Imported): void {
-    this.history.push(imported);
+  replace(version: Version): void {
+    this.history.push(version);
     this.#changed();
   }
 
   setMarkers(change: Partial<Markers>, gesture?: unknown): void {
-    this.#edit({ markers: { ...this.scene.markers, ...change } }, gesture);
+    this.edit({ markers: { ...this.scene.markers, ...change } }, gesture);
   }
 
   setSettings(change: Partial<Settings>): void {
-    this.#edit({ settings: { ...this.scene.settings, ...change } });
+    this.edit({ settings: { ...this.scene.settings, ...change } });
   }
 
-  #edit(change: Partial<Scene>, gesture?: unknown): void {
-    this.history.push({ ...this.history.now, scene: { ...this.scene, ...change } }, gesture);
+  edit(change: Partial<Scene>, gesture?: unknown): void {
+    this.history.push({ ...this.history.now, scene: { ...this.scene, ...change }, pristine: false }, gesture);
     this.#changed();
   }
 }

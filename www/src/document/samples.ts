@@ -1,6 +1,6 @@
-import barrow from "../../samples/barrow.geojson?raw";
-import foundry from "../../samples/foundry.geojson?raw";
-import manor from "../../samples/manor.geojson?raw";
+import barrow from "../../samples/barrow.levelscope.json?raw";
+import foundry from "../../samples/foundry.levelscope.json?raw";
+import manor from "../../samples/manor.levelscope.json?raw";
 
 export interface Sample {
   title: string;

@@ -1,8 +1,8 @@
-import type { Imported } from "../../generated/api";
+import type { Choices, Imported } from "../../generated/api";
 import type { FromWorker, Kind, RequestOf, ResponseOf, Snapshot, ToWorker } from "./messages";
 
 /** How a task ended. One that is cancelled, or outlived by its snapshot, is dropped. */
-export type Outcome<T> = { value: T } | { error: string } | { dropped: true };
+export type Outcome<T> = { value: T } | { error: string; wantsFile?: boolean } | { dropped: true };
 
 export interface Ticket<T> {
   outcome: Promise<Outcome<T>>;
@@ -39,8 +39,8 @@ export class Lane {
     return this.#begin((id) => ({ type: "ask", id, request }), progress);
   }
 
-  open(file: File): Ticket<Imported> {
-    return this.#begin((id) => ({ type: "open", id, file }));
+  open(files: File[], choices: Choices): Ticket<Imported> {
+    return this.#begin((id) => ({ type: "open", id, files, choices }));
   }
 
   /** Ends the worker at once, even in the middle of a step, and frees its memory. */
@@ -76,7 +76,8 @@ export class Lane {
   #receive(message: FromWorker): void {
     if (message.type === "progress") this.#waiters.get(message.id)?.progress?.(message.share);
     else if (message.type === "done") this.#settle(message.id, { value: message.result });
-    else if (message.type === "refused") this.#settle(message.id, { error: message.message });
+    else if (message.type === "refused")
+      this.#settle(message.id, { error: message.message, wantsFile: message.wantsFile });
     else
       this.stop({
         error: `the analysis stopped on a fault in Levelscope, and your level is untouched (${message.message})`,

@@ -41,7 +41,7 @@ export class Query<K extends Kind> implements Work {
 
   /** May be for older inputs, but never for another level. */
   get value(): ResponseOf<K> | undefined {
-    return this.#answer?.snapshot.level === this.#wanted?.snapshot.level ? this.#answer?.value : undefined;
+    return this.#answer?.snapshot.id === this.#wanted?.snapshot.id ? this.#answer?.value : undefined;
   }
 
   get pending(): boolean {

@@ -1,6 +1,7 @@
 // Runs jobs in the order asked, in slices short enough for a cancel to get through.
-import type { Request } from "../../generated/api";
-import { checkSize, Engine, initSync, type Job, openLevel } from "../../generated/levelscope.js";
+import type { Choices, Request } from "../../generated/api";
+import importerUrl from "../../generated/importer_bg.wasm?url";
+import { Engine, initSync, type Job } from "../../generated/levelscope.js";
 import type { FromWorker, Snapshot, ToWorker } from "./messages";
 
 const SLICE_MS = 12;
@@ -8,6 +9,7 @@ const SLICE_MS = 12;
 const queue = new Map<number, { request: Request; job?: Job }>();
 let snapshot: Snapshot | undefined;
 let engine: Engine | undefined;
+let importerLoaded: Promise<unknown> | undefined;
 let waking = false;
 
 // Unlike a timer, a message to oneself is never throttled.
@@ -28,7 +30,7 @@ function buffersIn(value: unknown): ArrayBuffer[] {
 
 function report(id: number, error: unknown): void {
   if (error instanceof Error && error.name === "InputError") {
-    send({ type: "refused", id, message: error.message });
+    send({ type: "refused", id, message: error.message, wantsFile: error.cause === "companion" });
     drop(id);
   } else {
     queue.clear();
@@ -70,17 +72,36 @@ function work(): void {
   wake();
 }
 
-async function open(id: number, file: File): Promise<void> {
+async function open(id: number, files: File[], choices: Choices): Promise<void> {
   try {
-    checkSize(file.name, file.size);
-    const bytes = await file.arrayBuffer().catch(() => undefined);
-    if (bytes)
-      postMessage({
-        type: "done",
-        id,
-        result: openLevel(file.name, new Uint8Array(bytes)),
-      } satisfies FromWorker);
-    else send({ type: "refused", id, message: `${file.name}: it cannot be read. Is it a folder?` });
+    // The importers are a module of their own, which only a user who opens a file has to load.
+    const importer = await import("../../generated/importer.js");
+    importerLoaded ??= importer.default({
+      module_or_path: fetch(importerUrl).then((response) => response.arrayBuffer()),
+    });
+    await importerLoaded;
+    const contents = [];
+    for (const file of files) {
+      importer.checkSize(file.name, file.size);
+      const bytes = await file.arrayBuffer().catch(() => undefined);
+      if (!bytes)
+        return send({
+          type: "refused",
+          id,
+          message: `${file.name}: it cannot be read. Is it a folder?`,
+          wantsFile: false,
+        });
+      contents.push(new Uint8Array(bytes));
+    }
+    postMessage({
+      type: "done",
+      id,
+      result: importer.importLevel(
+        files.map((file) => file.name),
+        contents,
+        choices,
+      ),
+    } satisfies FromWorker);
   } catch (error) {
     report(id, error);
   }
@@ -102,7 +123,7 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
       wake();
       break;
     case "open":
-      void open(data.id, data.file);
+      void open(data.id, data.files, data.choices);
       break;
     case "cancel":
       drop(data.id);

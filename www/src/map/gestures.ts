@@ -4,12 +4,18 @@ import type { Viewport } from "./viewport";
 /** A press that moves less than this is a click. */
 const SLOP_PIXELS = 4;
 
+export interface Drag {
+  move(point: Point): void;
+  end?(): void;
+}
+
 export interface GestureTarget {
   viewport: Viewport;
   changed(): void;
-  /** If a marker lies under the pointer, selects it and returns what moves it. */
-  grab(pixel: Point, coarse: boolean): ((pixel: Point) => void) | undefined;
-  click(pixel: Point): void;
+  /** What a drag from here would move. With nothing, it pans. */
+  grab(pixel: Point, event: PointerEvent): Drag | undefined;
+  click(pixel: Point, event: PointerEvent): void;
+  doubleClick(pixel: Point): void;
   hover(pixel: Point): void;
   remove(pixel: Point): void;
 }
@@ -18,7 +24,7 @@ export interface GestureTarget {
 export function listenForGestures(canvas: HTMLElement, target: GestureTarget): void {
   const { viewport } = target;
   const pointers = new Map<number, Point>();
-  let press: { from: Point; moved: boolean; drag?: (pixel: Point) => void } | undefined;
+  let press: { from: Point; moved: boolean; drag?: Drag } | undefined;
   const pixelOf = (event: { clientX: number; clientY: number }): Point => {
     const { x, y } = canvas.getBoundingClientRect();
     return [event.clientX - x, event.clientY - y];
@@ -29,11 +35,13 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
     const from = pixelOf(event);
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, from);
+    // A second finger turns a drag into a pinch.
+    if (press?.moved) press.drag?.end?.();
     const plain = pointers.size === 1 && event.button === 0;
     press = {
       from,
       moved: !plain,
-      drag: plain ? target.grab(from, event.pointerType === "touch") : undefined,
+      drag: plain ? target.grab(from, event) : undefined,
     };
   });
 
@@ -44,7 +52,7 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
     if (!press.moved) return;
     pointers.set(event.pointerId, now);
     const other = [...pointers.values()].find((pixel) => pixel !== now);
-    if (press.drag) return press.drag(now);
+    if (press.drag) return press.drag.move(now);
     // In a pinch, the other finger holds its point of the level still.
     if (other) viewport.zoom(Math.max(apart(other, now), 1) / Math.max(apart(other, was), 1), other);
     else viewport.pan(now[0] - was[0], now[1] - was[1]);
@@ -54,11 +62,13 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
   for (const type of ["pointerup", "pointercancel"] as const) {
     canvas.addEventListener(type, (event) => {
       if (!pointers.delete(event.pointerId) || pointers.size > 0) return;
-      if (type === "pointerup" && press && !press.moved && !press.drag) target.click(press.from);
+      if (press?.moved) press.drag?.end?.();
+      else if (type === "pointerup" && press) target.click(press.from, event);
       press = undefined;
     });
   }
 
+  canvas.addEventListener("dblclick", (event) => target.doubleClick(pixelOf(event)));
   canvas.addEventListener("contextmenu", (event) => {
     event.preventDefault();
     // A long press on a touch screen also raises this, in the middle of what may become a drag.

@@ -1,7 +1,7 @@
 import type { FillPaint, FloodPaint, LayerKind, Paint, Point, StrokePaint } from "../../generated/api";
 import { Renderer } from "../../generated/levelscope.js";
-import { type Colour, type Palette, rgba } from "./palette";
-import { middle, type Viewport } from "./viewport";
+import type { Colour } from "./palette";
+import { middle, roundUp, type Viewport } from "./viewport";
 
 type Rows = Float64Array | undefined;
 type Style<P> = Omit<P, "layer">;
@@ -18,11 +18,14 @@ export class Painter {
     this.#renderer = new Renderer(canvas);
   }
 
-  draw(viewport: Viewport, pixelRatio: number, palette: Palette, compose: () => void): void {
+  draw(viewport: Viewport, pixelRatio: number, compose: () => void): void {
     if (viewport.level !== this.#level) {
       this.#level = viewport.level;
       this.#layers.clear();
-      this.#renderer.reset(...middle(viewport.level));
+      // Grid lines are drawn from the origin, so it is a round number.
+      const step = 10 * roundUp(viewport.level.max[0] - viewport.level.min[0]);
+      const [x, y] = middle(viewport.level);
+      this.#renderer.reset(step * Math.round(x / step), step * Math.round(y / step));
     }
     this.#paints = [];
     this.#used.clear();
@@ -32,7 +35,7 @@ export class Painter {
       centre,
       scale,
       pixel_ratio: pixelRatio,
-      background: rgba(palette.background),
+      y_down: viewport.yDown,
       paints: this.#paints,
     });
     for (const [rows, layers] of this.#layers) {

@@ -1,10 +1,9 @@
-import type { Frame } from "../../generated/api";
+import type { FillPaint } from "../../generated/api";
 
-export type Colour = Frame["background"];
+export type Colour = FillPaint["colour"];
 
 /** The colours of the map and its charts, as `#rrggbb`. Hues are Okabe and Ito's colour-blind-safe set. */
 export interface Palette {
-  background: string;
   floor: string;
   grid: string;
   fog: string;
@@ -12,6 +11,7 @@ export interface Palette {
   edge: string;
   unwalkable: string;
   glass: string;
+  door: string;
   light: string;
   blind: string;
   /** Stands out from the floor. `paper` stands out from it in turn. */
@@ -23,7 +23,6 @@ export interface Palette {
 
 export const PALETTES = {
   dark: {
-    background: "#0c1017",
     floor: "#303d52",
     grid: "#384760",
     fog: "#141a25",
@@ -31,6 +30,7 @@ export const PALETTES = {
     edge: "#8d9cb4",
     unwalkable: "#1f5a63",
     glass: "#a9e5e0",
+    door: "#e0a36a",
     light: "#ffd166",
     blind: "#f07a3c",
     ink: "#f4f7fb",
@@ -39,7 +39,6 @@ export const PALETTES = {
     series: ["#56b4e9", "#f0a11c", "#2bc497", "#dd8dbb", "#f0e442", "#f07a3c", "#8f9bff", "#b9c2cf"],
   },
   light: {
-    background: "#e9ecf1",
     floor: "#ffffff",
     grid: "#eef1f6",
     fog: "#b4bdcb",
@@ -47,6 +46,7 @@ export const PALETTES = {
     edge: "#2c3545",
     unwalkable: "#c3ebe8",
     glass: "#3aa6a0",
+    door: "#a8601c",
     light: "#f5b400",
     blind: "#d55e00",
     ink: "#141b27",

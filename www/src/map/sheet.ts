@@ -1,39 +1,97 @@
-import type { FillPaint, PlanResponse } from "../../generated/api";
+import type { FillPaint, Level, Mark, PlanResponse, Point, Repair, Scene } from "../../generated/api";
+import { barrierOf, figureOf, sideRows } from "../edit/items";
+import { memo } from "../memo";
+import type { Key } from "../tools/tool";
 import type { Painter } from "./painter";
-import { type Palette, rgba } from "./palette";
+import { type Palette, rgba, seriesColour } from "./palette";
+
+/** All that is drawn of a level, whatever the tool. With no floor, there is no plan. */
+export interface Subject {
+  scene: Scene;
+  plan: PlanResponse | undefined;
+  astray: Repair[];
+  palette: Palette;
+}
+
+const doorRows = memo(({ shapes, walls }: Level) =>
+  ["closed-door", "open-door"].map((door) =>
+    sideRows([...shapes, ...walls].filter((item) => barrierOf(item) === door).map(figureOf)),
+  ),
+);
+const markRows = memo((marks: Mark[]) =>
+  ["area", "patrol", "group"].map((kind) =>
+    sideRows(marks.filter((mark) => mark.kind === kind).map(figureOf)),
+  ),
+);
+const astrayRows = memo(
+  (astray: Repair[]) => new Float64Array(astray.flatMap(({ at }): Point | [] => at ?? [])),
+);
+
+/** Each kind of line over the floor, bottom first, with its place in the legend. */
+function features({ scene, plan, palette }: Subject): { rows?: Float64Array; key: Key; width: number }[] {
+  const [[closed, open], [areas, patrols, groups]] = [doorRows(scene.level), markRows(scene.markers.marks)];
+  const mark = seriesColour(palette, 3);
+  return [
+    {
+      rows: plan?.clear_walls,
+      key: { text: "Stops walking only", colour: palette.glass, look: "line" },
+      width: 2,
+    },
+    { rows: plan?.screens, key: { text: "Stops sight only", colour: palette.muted, look: "dash" }, width: 2 },
+    { rows: closed, key: { text: "Closed door", colour: palette.door, look: "line" }, width: 3.5 },
+    { rows: open, key: { text: "Open door", colour: palette.door, look: "dash" }, width: 2 },
+    { rows: plan?.links, key: { text: "Link", colour: palette.ink, look: "dash" }, width: 1.5 },
+    { rows: areas, key: { text: "Named area", colour: mark, look: "dash" }, width: 1.25 },
+    { rows: patrols, key: { text: "Patrol", colour: mark, look: "line" }, width: 2 },
+    { rows: groups, key: { text: "Named points", colour: mark, look: "dot" }, width: 7 },
+  ];
+}
+
+export function levelKeys(subject: Subject): Key[] {
+  const keys = features(subject).flatMap(({ rows, key }) => (rows?.length ? [key] : []));
+  return subject.astray.length > 0
+    ? [...keys, { text: "Off the floor", colour: subject.palette.blind, look: "dot" }]
+    : keys;
+}
 
 /** The level, for a tool to paint on. A tool paints the floor, then the walls, then its markers. */
 export class Sheet {
   /** How lit floor looks. */
   readonly floorStyle: Omit<FillPaint, "layer">;
+  readonly plan: PlanResponse | undefined;
+  readonly palette: Palette;
 
   constructor(
     readonly painter: Painter,
-    readonly plan: PlanResponse,
-    readonly palette: Palette,
+    private readonly subject: Subject,
     grid: number,
     /** Of walls, in pixels. Thinner where corners crowd. */
     readonly weight: number,
   ) {
-    this.floorStyle = { colour: rgba(palette.floor), ink: rgba(palette.grid), grid };
+    this.plan = subject.plan;
+    this.palette = subject.palette;
+    this.floorStyle = { colour: rgba(this.palette.floor), ink: rgba(this.palette.grid), grid };
   }
 
   floor(style = this.floorStyle): void {
-    // The floor covers the inner half of this line, which leaves the walls a body on their outside.
-    this.painter.stroke(this.plan.solid_walls, "walls", {
-      colour: rgba(this.palette.wall),
-      width: 9 * this.weight,
-    });
-    this.painter.fill(this.plan.floor, style);
+    // An opaque floor covers the inner half of this line, which leaves the walls a body on their outside.
+    const body = style.colour[3] === 1 ? this.plan?.solid_walls : undefined;
+    this.painter.stroke(body, "walls", { colour: rgba(this.palette.wall), width: 9 * this.weight });
+    this.painter.fill(this.plan?.floor, style);
   }
 
   walls(): void {
-    const { painter, plan, palette, weight } = this;
-    painter.fill(plan.unwalkable, { colour: rgba(palette.unwalkable, 0.6) });
-    painter.stroke(plan.clear_walls, "lines", { colour: rgba(palette.glass), width: 2 });
-    painter.stroke(plan.screens, "lines", { colour: rgba(palette.muted), width: 2, dash: 3 });
-    painter.stroke(plan.solid_walls, "lines", { colour: rgba(palette.edge), width: 0.5 + weight });
-    painter.stroke(plan.links, "lines", { colour: rgba(palette.ink, 0.7), width: 1.5, dash: 6 });
-    painter.discs(plan.links, [rgba(palette.ink), 7], [rgba(palette.paper), 4]);
+    const { painter, plan, palette, weight, subject } = this;
+    painter.fill(plan?.unwalkable, { colour: rgba(palette.unwalkable, 0.6) });
+    painter.stroke(plan?.solid_walls, "lines", { colour: rgba(palette.edge), width: 0.5 + weight });
+    for (const { rows, key, width } of features(subject)) {
+      painter.stroke(rows, "lines", {
+        colour: rgba(key.colour),
+        width,
+        dash: key.look === "dash" ? 4 : undefined,
+      });
+    }
+    painter.discs(plan?.links, [rgba(palette.ink), 7], [rgba(palette.paper), 4]);
+    painter.discs(astrayRows(subject.astray), [rgba(palette.blind, 0.45), 28], [rgba(palette.blind), 7]);
   }
 }

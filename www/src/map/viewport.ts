@@ -2,7 +2,7 @@ import type { Bounds, Point } from "../../generated/api";
 
 /** Past this zoom, the GPU's single precision would show. */
 const MOST_ZOOM = 2000;
-const LEAST_ZOOM = 0.2;
+const LEAST_ZOOM = 0.05;
 const MARGIN_PIXELS = 28;
 
 export interface Rect {
@@ -12,17 +12,29 @@ export interface Rect {
   height: number;
 }
 
-/** Maps the level, with y up, to CSS pixels of the canvas, with y down. */
+/** Maps the level, to CSS pixels of the canvas. */
 export class Viewport {
   /** The point of the level in the middle of the canvas. */
   centre: Point = [0, 0];
   /** Pixels for one unit. */
   scale = 1;
+  yDown = false;
   level: Bounds = { min: [0, 0], max: [1, 1] };
   #size: Point = [1, 1];
   /** The part of the canvas that no panel covers. */
   #stage: Rect = { x: 0, y: 0, width: 1, height: 1 };
   #fitted = true;
+
+  /** The sign of y towards the top of the screen. */
+  get up(): number {
+    return this.yDown ? -1 : 1;
+  }
+
+  /** Two triangles that cover the canvas. */
+  cover(): Float64Array {
+    const [[x0, y0], [x1, y1]] = [this.toLevel([0, 0]), this.toLevel(this.#size)];
+    return new Float64Array([x0, y0, x1, y0, x1, y1, x0, y0, x1, y1, x0, y1]);
+  }
 
   get stageMiddle(): Point {
     const { x, y, width, height } = this.#stage;
@@ -32,14 +44,14 @@ export class Viewport {
   toScreen([x, y]: Point): Point {
     return [
       this.#size[0] / 2 + (x - this.centre[0]) * this.scale,
-      this.#size[1] / 2 - (y - this.centre[1]) * this.scale,
+      this.#size[1] / 2 - (y - this.centre[1]) * this.scale * this.up,
     ];
   }
 
   toLevel([x, y]: Point): Point {
     return [
       this.centre[0] + (x - this.#size[0] / 2) / this.scale,
-      this.centre[1] - (y - this.#size[1] / 2) / this.scale,
+      this.centre[1] - (this.up * (y - this.#size[1] / 2)) / this.scale,
     ];
   }
 
@@ -67,7 +79,7 @@ export class Viewport {
   }
 
   pan(dx: number, dy: number): void {
-    this.centre = [this.centre[0] - dx / this.scale, this.centre[1] + dy / this.scale];
+    this.centre = [this.centre[0] - dx / this.scale, this.centre[1] + (this.up * dy) / this.scale];
     this.#fitted = false;
   }
 

@@ -6,14 +6,15 @@ import type { Sheet } from "../map/sheet";
 import { memo } from "../memo";
 import { count } from "../ui/format";
 import { cameraPanel } from "./camera-panel";
-import type { Bench, Key, Marker, Pin, Tool } from "./tool";
+import type { Bench, Key, Marker, Pin, Placer, Tool } from "./tool";
 
 const HANDLE_PIXELS = 44;
 /** With more cameras than this, tinting and outlining each view would hide the level. */
 const MOST_TINTED = 24;
 
 /** Cameras, their exact views, and the blind spots that they leave. */
-export class CameraTool implements Tool {
+export class CameraTool implements Tool, Placer {
+  readonly placer = this;
   readonly hint = "Click to place a camera. Drag to move it; right-click to delete it.";
   readonly needsFooting = false;
   readonly coverage: Query<"coverage">;

@@ -9,7 +9,7 @@ import { memo } from "../memo";
 import type { ChartSpec } from "../ui/chart";
 import { duration } from "../ui/format";
 import { floodPanel } from "./flood-panel";
-import type { Bench, Key, Marker, Pin, Tool } from "./tool";
+import type { Bench, Key, Marker, Pin, Placer, Tool } from "./tool";
 
 /** As many as the renderer draws. */
 export const MOST_TEAMS = 8;
@@ -17,7 +17,8 @@ export const MOST_PINNED_MEETINGS = 12;
 const NAMES = ["Blue", "Orange", "Green", "Pink", "Yellow", "Red", "Violet", "Grey"];
 
 /** Teams that spread from their spawn points, and where they meet. */
-export class FloodTool implements Tool {
+export class FloodTool implements Tool, Placer {
+  readonly placer = this;
   readonly needsFooting = true;
   readonly clock = new Clock();
   mode: FloodMode = "meet";
@@ -136,7 +137,7 @@ export class FloodTool implements Tool {
     const [ink, paper] = [rgba(palette.ink), rgba(palette.paper)];
     const colour = (team: number): Colour => rgba(seriesColour(palette, team));
     sheet.floor();
-    if (flood?.picture) {
+    if (flood?.picture && plan) {
       const { windows, territory } = flood.picture;
       const teams = windows.map((rows, i): [Float64Array, Colour] => [rows, colour(playing[i] ?? 0)]);
       const until = this.clock.time < this.clock.duration ? this.clock.time * pace : 2 * territory.farthest;

@@ -4,6 +4,7 @@ import type { Clock } from "../clock";
 import type { Project } from "../document/project";
 import type { Kind } from "../engine/messages";
 import type { Query, Work } from "../engine/query";
+import type { Drag } from "../map/gestures";
 import type { Palette } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import type { Viewport } from "../map/viewport";
@@ -13,11 +14,14 @@ export interface Notice {
   text: string;
   /** An alert stays until it is dismissed. */
   alert?: boolean;
+  /** It names a file that the user should add. */
+  wantsFile?: boolean;
 }
 
 /** What a tool may use of the page. */
 export interface Bench {
   readonly project: Project;
+  readonly info: Query<"info">;
   readonly viewport: Viewport;
   readonly palette: Palette;
   readonly autoplay: boolean;
@@ -53,21 +57,43 @@ export interface Key {
   look: "fill" | "hatch" | "line" | "dash" | "dot";
 }
 
-/** One question about the level: its markers, its answers, and how they are shown. */
+/** A tool whose clicks place markers on the floor, which can then be dragged. */
+export interface Placer {
+  /** Whether its markers must lie where a walker can stand. */
+  readonly needsFooting: boolean;
+  place(place: Place): void;
+  markers(): Marker[];
+}
+
+/** A tool that takes the map's input itself. Points are in the level's coordinates. */
+export interface DirectInput {
+  /** Whether a drag from under the pointer would move something. */
+  readonly overItem?: boolean;
+  click(point: Point, event: { shiftKey: boolean }): void;
+  doubleClick?(point: Point): void;
+  hover?(point: Point): void;
+  /** With no drag, the map pans. */
+  grab?(point: Point, event: MouseEvent): Drag | undefined;
+  /** Returns whether the key meant anything. An arrow key comes with its direction in the level. */
+  key?(event: KeyboardEvent, arrow: Point | undefined): boolean;
+}
+
+/** One job on the level: its input, its answers, and how they are shown. */
 export interface Tool {
   /** One line that says what to click. */
   readonly hint: string;
-  /** Whether its markers must lie where a walker can stand. */
-  readonly needsFooting: boolean;
-  /** Whether the answer shown is for markers that have since moved. */
+  /** Whether the answer shown is for a scene that has since changed. */
   readonly stale: boolean;
+  readonly placer?: Placer;
+  readonly input?: DirectInput;
+  readonly showsPicture?: boolean;
   readonly clock?: Clock;
   /** Asks for whatever the scene now needs. Called before every frame. */
   sync(): void;
+  /** Another tool or level is about to take over. */
+  leave?(): void;
   /** What the panel's numbers wait for. */
   work(): Work[];
-  place(place: Place): void;
-  markers(): Marker[];
   paint(sheet: Sheet): void;
   pins(): Pin[];
   legend(): Key[];

@@ -36,8 +36,7 @@ export function tourPanel(tool: TourTool): TemplateResult {
 }
 
 function lead({ tour, bench: { project } }: TourTool): TemplateResult {
-  if (!tour)
-    return answer("…", project.scene.markers.start ? "No tour yet." : "Click the floor to choose a start.");
+  if (!tour) return answer("…", "No tour yet.");
   const walk = metres(tour.length * project.scene.settings.metres_per_unit);
   const headline = duration(tour.length / project.pace);
   const cutOff =

@@ -8,7 +8,7 @@ import { memo } from "../memo";
 import type { ChartSpec } from "../ui/chart";
 import { metres } from "../ui/format";
 import { routeRows, walkerAt } from "./playback";
-import type { Bench, Key, Marker, Pin, Tool } from "./tool";
+import type { Bench, Key, Marker, Pin, Placer, Tool } from "./tool";
 import { tourPanel } from "./tour-panel";
 
 const STRATEGIES: [Strategy, string, string][] = [
@@ -30,7 +30,8 @@ export interface Contender {
 }
 
 /** A walker who uncovers the level from a start point. */
-export class TourTool implements Tool {
+export class TourTool implements Tool, Placer {
+  readonly placer = this;
   readonly hint = "Click the floor to start the walker there.";
   readonly needsFooting = true;
   readonly clock = new Clock();
@@ -59,6 +60,12 @@ export class TourTool implements Tool {
     return this.contenders[this.shown]?.query.lagging ?? false;
   }
 
+  /** Until the user places one, tours start on open ground. */
+  get start(): Place | undefined {
+    const { project, info } = this.bench;
+    return project.scene.markers.start ?? info.value?.open_ground;
+  }
+
   get shown(): number {
     return this.#previewed ?? this.chosen;
   }
@@ -80,12 +87,17 @@ export class TourTool implements Tool {
   }
 
   sync(): void {
-    const { snapshot, scene, pace } = this.bench.project;
-    const { start } = scene.markers;
+    const { snapshot, pace } = this.bench.project;
+    const { start } = this;
     const chosen = this.contenders[this.chosen];
     for (const { strategy, query } of new Set([...(chosen ? [chosen] : []), ...this.contenders])) {
       // The others wait for the chosen one, and show nothing rather than a tour from an older start.
-      if (!start || (query !== chosen?.query && chosen?.query.pending && !query.isFor(snapshot, [start])))
+      if (
+        !start ||
+        (query !== chosen?.query &&
+          (chosen?.query.pending || chosen?.query.error) &&
+          !query.isFor(snapshot, [start]))
+      )
         query.clear();
       else query.want(snapshot, [start], () => ({ type: "tour", start, strategy, playback: true }));
     }
@@ -117,7 +129,7 @@ export class TourTool implements Tool {
   }
 
   markers(): Marker[] {
-    const { start } = this.bench.project.scene.markers;
+    const { start } = this;
     return start ? [{ id: "start", at: start.at, move: (place, gesture) => this.place(place, gesture) }] : [];
   }
 

@@ -34,6 +34,32 @@ export function choice<T extends string>(
   return html`<div class="choice" role="radiogroup" aria-label=${name}>${options.map(option)}</div>`;
 }
 
+export function selectField<T extends string>(
+  label: string | TemplateResult,
+  options: [T, string][],
+  chosen: T,
+  set: (value: T) => void,
+): TemplateResult {
+  const option = ([value, text]: [T, string]): TemplateResult =>
+    html`<option value=${value} .selected=${value === chosen}>${text}</option>`;
+  const change = (event: Event): void => set((event.target as HTMLSelectElement).value as T);
+  return html`<label class="field wide"><span>${label}</span><select @change=${change}>${options.map(option)}</select></label>`;
+}
+
+export function fileButton(
+  content: string | TemplateResult,
+  label: string,
+  take: (files: File[]) => unknown,
+): TemplateResult {
+  const change = (event: Event): void => {
+    const input = event.target as HTMLInputElement;
+    if (input.files?.length) take([...input.files]);
+    // The same file may be picked again after an edit.
+    input.value = "";
+  };
+  return html`<label class="button">${content}<input type="file" multiple aria-label=${label} @change=${change} /></label>`;
+}
+
 /**
  * Hands over what was typed, and puts the old value back. If the change is taken, the next render
  * shows it; so a field never shows a value that is not the one in use.

@@ -13,6 +13,8 @@ const PATHS = {
   undo: "M7 4 3 8l4 4M3 8h9.5a4 4 0 0 1 0 8H9",
   redo: "m13 4 4 4-4 4m4-4H7.5a4 4 0 0 0 0 8H11",
   open: "M2.5 16V4h5l2 2.5h8V16z",
+  save: "M10 3v10m-4-4 4 4 4-4M3.5 14v3h13v-3",
+  edit: "M3 17l1-4L13.5 3.5l3 3L7 16zM11.5 5.5l3 3",
   play: "M6.5 4v12L16 10z",
   pause: "M6 4.5h1.5v11H6zM12.5 4.5H14v11h-1.5z",
   theme: "M10 3a7 7 0 1 0 7 7 5.5 5.5 0 0 1-7-7z",

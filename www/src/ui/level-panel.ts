@@ -1,12 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import type { InfoResponse, Repair } from "../../generated/api";
+import type { Barrier, Repair } from "../../generated/api";
 import type { Project } from "../document/project";
+import { barrierOf, isDoor, itemsOf, withItems } from "../edit/items";
 import type { Bench } from "../tools/tool";
 import { numberField } from "./controls";
 import { count, metres, squareMetres } from "./format";
 
-const MOST_LISTED_REPAIRS = 500;
+const MOST_LISTED = 1000;
 
 export function speedField(project: Project): TemplateResult {
   const field = {
@@ -19,30 +20,46 @@ export function speedField(project: Project): TemplateResult {
   return numberField(field, (speed = field.value) => project.setSettings({ speed }));
 }
 
-/** The level's size and scale, and what had to be mended in it. */
-export function levelPanel(bench: Bench, info: InfoResponse | undefined): TemplateResult {
-  const { project } = bench;
+/** The level's size and scale, and what holds for every analysis of it. */
+export function levelPanel({ project, info: { value: info } }: Bench): TemplateResult {
   const { metres_per_unit: unit, radius } = project.scene.settings;
   const size = (axis: 0 | 1): string =>
     metres(info ? (info.bounds.max[axis] - info.bounds.min[axis]) * unit : 0);
-  const repairs = (): TemplateResult | typeof nothing =>
-    repairList(bench, [...project.importRepairs, ...(info?.repairs ?? [])]);
-  return html`<details>
+  return html`${guard([project.scene.level], () => doors(project))}
+    <details>
       <summary>Level <small>${info ? `${size(0)} × ${size(1)}` : ""}</small></summary>
       ${info ? html`<p class="note">${squareMetres(info.area * unit ** 2)} of floor in ${count(info.components, "part")}, with ${count(info.vertices, "corner")}.</p>` : nothing}
       ${numberField({ label: "Scale: one unit is", unit: "m", value: unit, min: 1e-6 }, (value = unit) => project.setSettings({ metres_per_unit: value }))}
       ${numberField({ label: "Body radius", unit: "m", value: radius * unit, min: 0 }, (value = 0) => project.setSettings({ radius: value / unit }))}
-    </details>
-    ${guard([info, project.importRepairs], repairs)}`;
+    </details>`;
 }
 
-function repairList(bench: Bench, repairs: Repair[]): TemplateResult | typeof nothing {
-  if (repairs.length === 0) return nothing;
+function doors(project: Project): TemplateResult | typeof nothing {
+  const all = itemsOf(project.scene).filter(isDoor);
+  const closed = all.filter((door) => barrierOf(door) === "closed-door").length;
+  const set = (barrier: Barrier): void =>
+    project.edit(
+      withItems(
+        project.scene,
+        itemsOf(project.scene).map((item) => (isDoor(item) ? { ...item, barrier } : item)),
+      ),
+    );
+  if (all.length === 0) return nothing;
+  return html`<p class="doors">
+    <span>${closed} of ${count(all.length, "door")} closed</span>
+    <button class="link" ?disabled=${closed === 0} @click=${() => set("open-door")}>Open all</button>
+    <button class="link" ?disabled=${closed === all.length} @click=${() => set("closed-door")}>Close all</button>
+  </p>`;
+}
+
+/** Things worth a look, each of which zooms to its place. */
+export function placeList(bench: Bench, title: string, places: Repair[]): TemplateResult | typeof nothing {
+  if (places.length === 0) return nothing;
   const item = ({ message, at }: Repair): TemplateResult =>
     html`<li>${at ? html`<button class="link" title="Zoom there" @click=${() => bench.show(at)}>${message}</button>` : message}</li>`;
-  const unlisted = repairs.length - MOST_LISTED_REPAIRS;
+  const unlisted = places.length - MOST_LISTED;
   return html`<details class="repairs">
-    <summary>Repairs <small>${repairs.length}</small></summary>
-    <ul>${repairs.slice(0, MOST_LISTED_REPAIRS).map(item)}${unlisted > 0 ? html`<li>and ${unlisted} more</li>` : nothing}</ul>
+    <summary>${title} <small>${places.length}</small></summary>
+    <ul aria-label=${title}>${places.slice(0, MOST_LISTED).map(item)}${unlisted > 0 ? html`<li>and ${unlisted} more, which <code>levelscope info</code> lists</li>` : nothing}</ul>
   </details>`;
 }

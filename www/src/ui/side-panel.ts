@@ -1,10 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import type { Work } from "../engine/query";
 import type { Studio, ToolName } from "../studio";
 import { choice } from "./controls";
 import { sentence } from "./format";
-import { levelPanel } from "./level-panel";
+import { levelPanel, placeList } from "./level-panel";
 
 /** Each workspace, with its tools. */
 const WORKSPACES: [string, [ToolName, string][]][] = [
@@ -16,6 +17,7 @@ const WORKSPACES: [string, [ToolName, string][]][] = [
     ],
   ],
   ["Balance", [["flood", "Floods"]]],
+  ["Edit", [["edit", "Edit"]]],
 ];
 
 export function sidePanel(studio: Studio): TemplateResult {
@@ -24,15 +26,18 @@ export function sidePanel(studio: Studio): TemplateResult {
     html`<button aria-current=${holds(tools)} @click=${() => holds(tools) || studio.chooseTool(tools[0]?.[0] ?? "tour")}>${title}</button>`;
   const tools = WORKSPACES.find(([, each]) => holds(each))?.[1] ?? [];
   const work = [studio.info, studio.plan, ...studio.tool.work()];
-  return html`<aside class="panel card" aria-label="Results">
-    <nav aria-label="Workspaces">${WORKSPACES.map(tab)}</nav>
+  const { importing, tool, project } = studio;
+  // An empty level is how drawing begins, and no fault.
+  const blank = studio.toolName === "edit" && !importing && project.scene.level.shapes.length === 0;
+  return html`<aside class="panel card" role=${importing ? "dialog" : "complementary"} aria-label=${importing ? "Import" : "Results"}>
+    ${importing ? html`<h2>Import ${project.scene.source?.file}</h2>` : html`<nav aria-label="Workspaces">${WORKSPACES.map(tab)}</nav>`}
     <div class="body">
-      ${tools.length > 1 ? choice("Question", tools, studio.toolName, (name) => studio.chooseTool(name)) : nothing}
-      ${trouble(studio, work)}
-      <div class="findings" aria-busy=${work.some((each) => each.pending)} ?data-stale=${studio.tool.stale}>
-        ${studio.hasLevel ? keyed(studio.toolName, studio.tool.panel()) : nothing}
-      </div>
-      ${studio.hasLevel ? levelPanel(studio, studio.info.value) : nothing}
+      ${tools.length > 1 && !importing ? choice("Question", tools, studio.toolName, (name) => studio.chooseTool(name)) : nothing}
+      ${blank ? nothing : trouble(studio, work)}
+      <div class="findings" aria-busy=${tool.stale || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${keyed(tool, tool.panel())}</div>
+      ${importing ? nothing : levelPanel(studio)}
+      ${placeList(studio, "Markers off the floor", studio.subject.astray)}
+      ${guard([studio.info.value, project.importRepairs], () => placeList(studio, "Repairs", [...project.importRepairs, ...(studio.info.value?.repairs ?? [])]))}
     </div>
   </aside>`;
 }

@@ -1,16 +1,15 @@
 // What floats over the map: the tool strip, messages and the legend.
 import { html, nothing, type TemplateResult } from "lit";
-import type { PlanResponse } from "../../generated/api";
-import type { Palette } from "../map/palette";
+import { levelKeys } from "../map/sheet";
 import type { Studio, ToolName } from "../studio";
-import type { Key } from "../tools/tool";
-import { swatch } from "./controls";
+import { fileButton, swatch } from "./controls";
 import { type IconName, iconButton } from "./icons";
 
 export const TOOL_BUTTONS: { name: ToolName; icon: IconName; label: string; key: string }[] = [
   { name: "tour", icon: "start", label: "Place the start", key: "s" },
   { name: "cameras", icon: "camera", label: "Place cameras", key: "c" },
   { name: "flood", icon: "spawn", label: "Place team spawns", key: "t" },
+  { name: "edit", icon: "edit", label: "Edit the level", key: "e" },
 ];
 
 export function toolStrip(studio: Studio): TemplateResult {
@@ -22,7 +21,8 @@ export function toolStrip(studio: Studio): TemplateResult {
     });
   const tool = ({ name, icon, label, key }: (typeof TOOL_BUTTONS)[number]): TemplateResult =>
     iconButton(icon, `${label} (${key.toUpperCase()})`, () => studio.chooseTool(name), {
-      pressed: placing && studio.toolName === name,
+      pressed: placing && !studio.importing && studio.toolName === name,
+      disabled: studio.importing !== undefined,
     });
   return html`<div class="tools card" role="group" aria-label="Tools">
     ${iconButton("move", "Move only (V)", () => studio.stopPlacing(), { pressed: !placing })}
@@ -30,40 +30,32 @@ export function toolStrip(studio: Studio): TemplateResult {
     <hr />
     ${view("plus", "Zoom in", () => viewport.zoom(1.5))}
     ${view("minus", "Zoom out", () => viewport.zoom(1 / 1.5))}
-    ${view("fit", "Fit the level", () => viewport.fit())}
+    ${view("fit", "Fit the level", () => studio.fit())}
   </div>`;
 }
 
 export function messages(studio: Studio): TemplateResult {
   const { notice, opening } = studio;
-  const work = studio.tool.work();
+  const work = [studio.info, ...studio.tool.work()];
   const done = work.reduce((sum, each) => sum + each.progress, 0) / work.length;
   const progress = (text: string, value: number | undefined, cancel: () => void): TemplateResult =>
     html`<p class="card message progress">${text}<progress aria-label=${text} value=${value ?? nothing}></progress><button class="link" @click=${cancel}>Cancel</button></p>`;
   return html`<div class="messages">
     <p class="hint">${studio.placing ? studio.tool.hint : "Drag a marker to move it, or the map to pan."}</p>
+    ${studio.autosave.error ? html`<p class="card message alert" role="alert">Your latest edits are not kept. ${studio.autosave.error} Press Save to keep them as a file, or delete old levels under Levels.</p>` : nothing}
     ${opening ? progress(`Opening ${opening}`, undefined, () => studio.cancelOpening()) : nothing}
     ${work.some((each) => each.lagging) ? progress("Working", done || undefined, () => studio.haltWork()) : nothing}
     ${
       notice
         ? html`<p class="card message ${notice.alert ? "alert" : ""}" role=${notice.alert ? "alert" : "status"}>
-            <span>${notice.text}</span>${iconButton("close", "Dismiss", () => studio.tell(undefined))}
+            <span>${notice.text}</span>${notice.wantsFile ? fileButton("Add it", "Add the missing file", (files) => studio.openFiles(files)) : nothing}${iconButton("close", "Dismiss", () => studio.tell(undefined))}
           </p>`
         : nothing
     }
   </div>`;
 }
 
-export function legend({ tool, plan, palette }: Studio): TemplateResult {
-  const keys = plan.value ? [...tool.legend(), ...levelKeys(plan.value, palette)] : [];
+export function legend({ tool, subject }: Studio): TemplateResult {
+  const keys = subject.plan ? [...tool.legend(), ...levelKeys(subject)] : [];
   return html`<ul class="legend" aria-label="Legend">${keys.map(({ text, colour, look }) => html`<li>${swatch(colour, look)}${text}</li>`)}</ul>`;
-}
-
-function levelKeys(plan: PlanResponse, palette: Palette): Key[] {
-  const keys: [Float64Array, Key][] = [
-    [plan.clear_walls, { text: "Stops walking only", colour: palette.glass, look: "line" }],
-    [plan.screens, { text: "Stops sight only", colour: palette.muted, look: "dash" }],
-    [plan.links, { text: "Link", colour: palette.ink, look: "dash" }],
-  ];
-  return keys.filter(([rows]) => rows.length > 0).map(([, key]) => key);
 }

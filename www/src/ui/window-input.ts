@@ -1,5 +1,6 @@
 // Input that the whole page answers to: shortcuts, dropped files, and leaving.
 import type { Studio } from "../studio";
+import { saveFile } from "./level-menu";
 import { TOOL_BUTTONS } from "./stage";
 
 export function listenToWindow(studio: Studio, host: HTMLElement): void {
@@ -21,8 +22,14 @@ export function listenToWindow(studio: Studio, host: HTMLElement): void {
     void studio.openFiles([...(event.dataTransfer?.files ?? [])]);
   });
 
+  const saveNow = (): void => {
+    studio.saveSoon();
+    void studio.autosave.flush();
+  };
+  document.addEventListener("visibilitychange", saveNow);
   addEventListener("beforeunload", (event) => {
-    if (studio.edited) event.preventDefault();
+    saveNow();
+    if (studio.autosave.unsaved) event.preventDefault();
   });
 }
 
@@ -32,8 +39,9 @@ function shortcut(studio: Studio, event: KeyboardEvent): boolean {
   const key = event.key.toLowerCase();
   if (matches("input:not([type]), select") || event.altKey) return false;
   if (event.ctrlKey || event.metaKey) {
-    if (key !== "z" && key !== "y") return false;
-    studio.undo(key === "y" || event.shiftKey ? "redo" : "undo");
+    if (key === "s") saveFile(studio.project.scene);
+    else if (key === "z" || key === "y") studio.undo(key === "y" || event.shiftKey ? "redo" : "undo");
+    else return false;
     return true;
   }
   const tool = TOOL_BUTTONS.find((button) => button.key === key);

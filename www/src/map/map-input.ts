@@ -1,7 +1,7 @@
 import type { Point } from "../../generated/api";
 import type { Studio } from "../studio";
 import type { Marker } from "../tools/tool";
-import { apart, type GestureTarget } from "./gestures";
+import { apart, type Drag, type GestureTarget } from "./gestures";
 import type { Viewport } from "./viewport";
 
 const GRAB_PIXELS = 12;
@@ -16,11 +16,13 @@ const ARROWS: Record<string, Point> = {
   ArrowDown: [0, 1],
 };
 
-/** What pointer gestures and keys on the map do to the markers of the current tool. */
-export class MarkerInput implements GestureTarget {
+/** What pointer gestures and keys on the map do, given the current tool. */
+export class MapInput implements GestureTarget {
   readonly viewport: Viewport;
   readonly changed: () => void;
-  overMarker = false;
+  #overMarker = false;
+  /** A click that began on a marker only selects it. */
+  #pressedMarker = false;
   readonly #studio: Studio;
   /** The one move that waits while another is being snapped to the floor. */
   #nextMove: (() => Promise<void>) | undefined;
@@ -32,35 +34,51 @@ export class MarkerInput implements GestureTarget {
     this.changed = studio.changed;
   }
 
-  grab(pixel: Point, coarse: boolean): ((pixel: Point) => void) | undefined {
-    const marker = this.#under(pixel, coarse ? TOUCH_GRAB_PIXELS : GRAB_PIXELS);
+  get cursor(): string {
+    const { tool, placing } = this.#studio;
+    return (tool.input?.overItem ?? this.#overMarker) ? "move" : placing ? "crosshair" : "grab";
+  }
+
+  grab(pixel: Point, event: PointerEvent): Drag | undefined {
+    const direct = this.#studio.tool.input?.grab?.(this.viewport.toLevel(pixel), event);
+    if (direct) {
+      return {
+        move: (to) => this.#then(direct.move(this.viewport.toLevel(to))),
+        end: () => this.#then(direct.end?.()),
+      };
+    }
+    const marker = this.#under(pixel, event.pointerType === "touch" ? TOUCH_GRAB_PIXELS : GRAB_PIXELS);
+    this.#pressedMarker = marker !== undefined;
     if (!marker) return undefined;
     this.#select(marker.owner ?? marker.id);
     const [gesture, at] = [Symbol("drag"), this.viewport.toScreen(marker.at)];
-    return ([x, y]) => this.#move(marker.id, [x + at[0] - pixel[0], y + at[1] - pixel[1]], gesture);
+    return { move: ([x, y]) => this.#move(marker.id, [x + at[0] - pixel[0], y + at[1] - pixel[1]], gesture) };
   }
 
-  async click(pixel: Point): Promise<void> {
+  async click(pixel: Point, event: { shiftKey: boolean }): Promise<void> {
     const studio = this.#studio;
-    const { tool } = studio;
-    if (!studio.placing || !studio.hasLevel) return this.#select(undefined);
-    const place = await studio.snap(this.viewport.toLevel(pixel), CLICK_REACH_PIXELS, tool.needsFooting);
-    studio.tell(
-      place
-        ? undefined
-        : {
-            text: tool.needsFooting
-              ? "A walker cannot stand there. Click on the floor."
-              : "That is off the floor.",
-          },
-    );
-    if (place) tool.place(place);
+    const { placer, input } = studio.tool;
+    if (input) return this.#then(input.click(this.viewport.toLevel(pixel), event));
+    if (this.#pressedMarker) return;
+    if (!studio.placing || !placer) return this.#select(undefined);
+    const place = await studio.snap(this.viewport.toLevel(pixel), CLICK_REACH_PIXELS, placer.needsFooting);
+    const refusal = placer.needsFooting
+      ? "A walker cannot stand there. Click on the floor."
+      : "That is off the floor.";
+    studio.tell(place ? undefined : { text: refusal });
+    if (place) placer.place(place);
+  }
+
+  doubleClick(pixel: Point): void {
+    this.#then(this.#studio.tool.input?.doubleClick?.(this.viewport.toLevel(pixel)));
   }
 
   hover(pixel: Point): void {
+    const { input } = this.#studio.tool;
     const over = this.#under(pixel, GRAB_PIXELS) !== undefined;
-    if (over !== this.overMarker) this.changed();
-    this.overMarker = over;
+    input?.hover?.(this.viewport.toLevel(pixel));
+    if (input?.hover || over !== this.#overMarker) this.changed();
+    this.#overMarker = over;
   }
 
   remove(pixel: Point): void {
@@ -68,25 +86,38 @@ export class MarkerInput implements GestureTarget {
   }
 
   /** Returns whether the key meant anything. */
-  key({ key, shiftKey }: KeyboardEvent): boolean {
-    const markers = this.#studio.tool.markers().filter((marker) => !marker.owner);
+  key(event: KeyboardEvent): boolean {
+    const { key, shiftKey } = event;
+    const markers = this.#markers.filter((marker) => !marker.owner);
     const index = markers.findIndex((marker) => marker.id === this.#studio.selected);
     const [selected, arrow] = [markers[index], ARROWS[key]];
+    this.#pressedMarker = false;
+    this.changed();
+    if (this.#studio.tool.input?.key?.(event, arrow && [arrow[0], -arrow[1] * this.viewport.up])) return true;
+    if (event.ctrlKey || event.metaKey || event.altKey) return false;
     if (arrow && selected) {
       const [[x, y], step] = [this.viewport.toScreen(selected.at), shiftKey ? 40 : 6];
       this.#move(selected.id, [x + step * arrow[0], y + step * arrow[1]], `keys ${selected.id}`);
     } else if (arrow) this.viewport.pan((shiftKey ? -80 : -16) * arrow[0], (shiftKey ? -80 : -16) * arrow[1]);
     else if (key === "+" || key === "=") this.viewport.zoom(1.4);
     else if (key === "-") this.viewport.zoom(1 / 1.4);
-    else if (key === "0") this.viewport.fit();
-    else if (key === "Enter") void this.click(this.viewport.stageMiddle);
+    else if (key === "0") this.#studio.fit();
+    else if (key === "Enter") void this.click(this.viewport.stageMiddle, event);
     else if (key === "Escape") this.#select(undefined);
     else if (key === "Delete" || key === "Backspace") this.#remove(selected);
     else if (key === "]") this.#select(markers[(index + 1) % markers.length]?.id);
     else if (key === "[") this.#select(markers.at(Math.max(index, 0) - 1)?.id);
     else return false;
-    this.changed();
     return true;
+  }
+
+  get #markers(): Marker[] {
+    return this.#studio.tool.placer?.markers() ?? [];
+  }
+
+  /** Redraws after a tool has handled some input. */
+  #then(_handled: unknown): void {
+    this.changed();
   }
 
   #select(id: string | undefined): void {
@@ -102,7 +133,7 @@ export class MarkerInput implements GestureTarget {
 
   #under(pixel: Point, reach: number): Marker | undefined {
     let best: [number, Marker | undefined] = [reach, undefined];
-    for (const marker of this.#studio.tool.markers()) {
+    for (const marker of this.#markers) {
       const away = apart(this.viewport.toScreen(marker.at), pixel);
       if (away <= best[0]) best = [away, marker];
     }
@@ -110,13 +141,11 @@ export class MarkerInput implements GestureTarget {
   }
 
   #move(id: string, pixel: Point, gesture: unknown): void {
-    const { tool } = this.#studio;
+    const footing = this.#studio.tool.placer?.needsFooting ?? false;
     const at = this.viewport.toLevel(pixel);
-    const marker = (): Marker | undefined => tool.markers().find((other) => other.id === id);
+    const marker = (): Marker | undefined => this.#markers.find((other) => other.id === id);
     this.#nextMove = async () => {
-      const place = marker()?.owner
-        ? { at }
-        : await this.#studio.snap(at, DRAG_REACH_PIXELS, tool.needsFooting);
+      const place = marker()?.owner ? { at } : await this.#studio.snap(at, DRAG_REACH_PIXELS, footing);
       if (place) marker()?.move(place, gesture);
     };
     if (!this.#moving) void this.#runMoves();

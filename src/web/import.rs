@@ -1,0 +1,22 @@
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, to_js};
+use crate::import;
+
+/// Throws if a file of this size is past the limit.
+#[wasm_bindgen(js_name = checkSize)]
+pub fn check_size(name: &str, bytes: f64) -> Result<(), JsValue> {
+    Ok(import::check_size(bytes as u64).map_err(|error| error.within(name))?)
+}
+
+/// Reads the level among files that came together.
+#[wasm_bindgen(js_name = importLevel, unchecked_return_type = "api.Imported")]
+pub fn import_level(
+    names: Vec<String>,
+    contents: Vec<Uint8Array>,
+    #[wasm_bindgen(unchecked_param_type = "api.Choices")] choices: JsValue,
+) -> Result<JsValue, JsValue> {
+    let files: Vec<_> = names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)).collect();
+    to_js(&import::open_together(&files, &from_js(choices)?)?)
+}

@@ -1,0 +1,161 @@
+import type { Barrier, Level, Mark, Point } from "../../generated/api";
+import { Sketch } from "../../generated/levelscope.js";
+import { roundUp } from "../map/viewport";
+import { memo } from "../memo";
+import type { Bench } from "../tools/tool";
+import { FEWEST_POINTS, figureOf, type Item, isMark, itemsOf, reshaped, shifted, withItems } from "./items";
+import type { Pen } from "./pens";
+
+export const REACH_PIXELS = 9;
+
+/** What is selected and half drawn, and the edits that can be made to it. */
+export class Editor {
+  /** With none, the pointer selects. */
+  pen: Pen | undefined;
+  barrier: Barrier = "solid";
+  draft: Point[] = [];
+  snapping = { grid: true, shapes: true };
+  /** In the level's units. If absent, the grid follows the zoom. */
+  gridSize: number | undefined;
+  /** One corner, or one hole, of the only selected item. */
+  part: { ring: number; corner?: number } | undefined;
+  #selection: { of: Item[]; indices: number[] } = { of: [], indices: [] };
+  #clipboard: Item[] = [];
+  #sketch: { of: Item[]; sketch: Sketch } | undefined;
+  readonly #items = memo((_level: Level, _marks: Mark[]) => itemsOf(this.bench.project.scene));
+
+  constructor(readonly bench: Bench) {}
+
+  get items(): Item[] {
+    const { level, markers } = this.bench.project.scene;
+    return this.#items(level, markers.marks);
+  }
+
+  /** Indices into the items. An undo or another level empties it. */
+  get selection(): number[] {
+    if (this.#selection.of !== this.items) this.select([]);
+    return this.#selection.indices;
+  }
+
+  get selected(): Item[] {
+    const { items } = this;
+    return this.selection.flatMap((index) => items[index] ?? []);
+  }
+
+  get grid(): number {
+    const unit = this.bench.project.scene.settings.metres_per_unit;
+    return this.gridSize ?? roundUp((16 * unit) / this.bench.viewport.scale) / unit;
+  }
+
+  get canPaste(): boolean {
+    return this.#clipboard.length > 0;
+  }
+
+  /** Of the items as they are now. It lasts until the next call after an edit. */
+  get sketch(): Sketch {
+    if (this.#sketch?.of !== this.items) {
+      this.#sketch?.sketch.free();
+      this.#sketch = { of: this.items, sketch: new Sketch(this.items.map(figureOf)) };
+    }
+    return this.#sketch.sketch;
+  }
+
+  /** A drag asks the last sketch: all that has changed since is skipped, so there is no need for a new one. */
+  snap(point: Point, skipped?: number[]): Point {
+    const reach = this.snapping.shapes ? REACH_PIXELS / this.bench.viewport.scale : -1;
+    const sketch = (skipped && this.#sketch?.sketch) ?? this.sketch;
+    return sketch.snap(
+      ...point,
+      reach,
+      this.snapping.grid ? this.grid : undefined,
+      new Uint32Array(skipped ?? []),
+    );
+  }
+
+  select(indices: number[], part?: Editor["part"]): void {
+    this.#selection = { of: this.items, indices };
+    this.part = part;
+  }
+
+  choosePen(pen: Pen | undefined): void {
+    this.finish();
+    this.pen = pen;
+    this.select([]);
+    this.bench.changed();
+  }
+
+  /** Turns the draft into an item, if it has enough points. */
+  finish(points = this.draft): void {
+    const { pen } = this;
+    this.draft = [];
+    if (!pen || points.length < FEWEST_POINTS[pen.form]) return;
+    const names = new Set(this.items.map((item) => item.name));
+    let number = 1;
+    while (names.has(`${pen.title} ${number}`)) number++;
+    this.#add([pen.make(`${pen.title} ${number}`, points, this.barrier)]);
+  }
+
+  /** Changes each selected item, as it is in `from`. One that becomes nothing is deleted. */
+  change(update: (item: Item) => Item | undefined, gesture?: unknown, from = this.items): void {
+    const [{ part }, chosen] = [this, new Set(this.selection)];
+    const items = from.map((item, index) => (chosen.has(index) ? update(item) : item));
+    this.#set(
+      items.filter((item) => item !== undefined),
+      items.filter((item, index) => chosen.has(index) && item !== undefined) as Item[],
+      gesture,
+    );
+    this.part = part;
+  }
+
+  /** Moves the selected corner or hole, or else all that is selected. */
+  move(step: Point, gesture: unknown, from = this.items): void {
+    const { part } = this;
+    const moved = (ring: Point[], index: number): Point[] => {
+      if (part && index !== part.ring) return ring;
+      const all = shifted(ring, step);
+      return part?.corner === undefined
+        ? all
+        : ring.map((point, i) => (i === part.corner ? (all[i] ?? point) : point));
+    };
+    this.change((item) => reshaped(item, moved), gesture, from);
+  }
+
+  remove(): void {
+    const { selection, part } = this;
+    const without = (ring: Point[], index: number): Point[] =>
+      index !== part?.ring ? ring : part.corner === undefined ? [] : ring.toSpliced(part.corner, 1);
+    if (selection.length > 0) this.change((item) => (part ? reshaped(item, without) : undefined));
+    this.select([]);
+  }
+
+  copy(): void {
+    const { selected, part } = this;
+    const [item] = selected;
+    // A hole is copied as the obstacle that it is.
+    const hole = item && part && part.corner === undefined ? figureOf(item).rings[part.ring] : undefined;
+    if (item) this.#clipboard = hole ? [{ name: "Obstacle", barrier: "solid", rings: [hole] }] : selected;
+  }
+
+  /** Each paste lands a step farther from the original. */
+  paste(): void {
+    const step = this.grid * Math.ceil(24 / (this.grid * this.bench.viewport.scale));
+    const copy = (item: Item): Item[] => {
+      const moved = reshaped(item, (ring) => shifted(ring, [step, step]));
+      return moved ? [isMark(moved) ? moved : { ...moved, drawn: true }] : [];
+    };
+    this.#clipboard = this.#clipboard.flatMap(copy);
+    this.pen = undefined;
+    if (this.canPaste) this.#add(this.#clipboard);
+  }
+
+  #add(added: Item[]): void {
+    this.#set([...this.items, ...added], added);
+  }
+
+  #set(items: Item[], selected: Item[], gesture?: unknown): void {
+    const { project } = this.bench;
+    project.edit(withItems(project.scene, items), gesture);
+    const chosen = new Set(selected);
+    this.select(this.items.flatMap((item, index) => (chosen.has(item) ? [index] : [])));
+  }
+}

@@ -1,0 +1,100 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Barrier } from "../../generated/api";
+import type { Editor } from "../edit/editor";
+import { barrierOf, type Item, isLink, isShape, isWall } from "../edit/items";
+import { BARRIERS, PENS, type Pen } from "../edit/pens";
+import { pictureWidth, readPicture, withPictureWidth } from "../edit/tracing";
+import { answer, fileButton, numberField, selectField, textField, toggle } from "../ui/controls";
+import { count, percent, squareMetres } from "../ui/format";
+import type { EditTool } from "./edit-tool";
+
+export function editPanel(tool: EditTool): TemplateResult {
+  const { editor } = tool;
+  const pen = (option: Pen | undefined): TemplateResult =>
+    html`<button aria-pressed=${editor.pen === option} @click=${() => editor.choosePen(option)}>${option?.title ?? "Select"}</button>`;
+  const setBarrier = (barrier: Barrier): void => {
+    editor.barrier = barrier;
+  };
+  return html`${lead(tool)}
+    <div class="pens" role="group" aria-label="Draw">${[undefined, ...PENS].map(pen)}</div>
+    ${editor.pen?.takesBarrier ? selectField("Draw as", BARRIERS, editor.barrier, setBarrier) : nothing}
+    ${editor.draft.length > 0 ? html`<button @click=${() => editor.choosePen(editor.pen)}>Finish the ${editor.pen?.title.toLowerCase()}</button>` : nothing}
+    ${selection(editor)} ${snapping(editor)} ${tracing(editor)}`;
+}
+
+function lead({ bench: { info, project }, coverage }: EditTool): TemplateResult {
+  if (!info.value) return answer("No floor", "Choose Floor, and drag out a room on the map.");
+  const { area, components } = info.value;
+  const seen = coverage.value ? ` Its cameras see ${percent(coverage.value.coverage)}.` : "";
+  return answer(
+    squareMetres(area * project.scene.settings.metres_per_unit ** 2),
+    `of floor, in ${count(components, "part")}.${seen}`,
+  );
+}
+
+function selection(editor: Editor): TemplateResult {
+  const { selected, part, bench } = editor;
+  const [first] = selected;
+  const action = (label: string, enabled: unknown, run: () => void): TemplateResult =>
+    html`<button ?disabled=${!enabled} @click=${() => [run(), bench.changed()]}>${label}</button>`;
+  return html`<section>
+    <h3>${first ? (selected.length > 1 ? `${selected.length} selected` : "Selected") : "Nothing selected"}</h3>
+    ${first && selected.length === 1 ? html`<label class="field wide"><span>Name</span>${textField("Name", first.name, (name) => name && editor.change((item) => ({ ...item, name })))}</label>` : nothing}
+    ${first ? properties(editor, first) : nothing}
+    <div class="buttons">
+      ${action("Copy", first, () => editor.copy())} ${action("Paste", editor.canPaste, () => editor.paste())}
+      ${action(part ? (part.corner === undefined ? "Delete hole" : "Delete corner") : "Delete", first, () => editor.remove())}
+    </div>
+  </section>`;
+}
+
+function properties(editor: Editor, first: Item): TemplateResult | typeof nothing {
+  const { selected } = editor;
+  if (isLink(first) && selected.every(isLink)) {
+    return html`${numberField({ label: "Takes", unit: "s", value: first.seconds, min: 0 }, (seconds = 0) => editor.change((item) => ({ ...item, seconds })))}
+    ${toggle("One way only", first.one_way, (one_way) => editor.change((item) => ({ ...item, one_way })))}`;
+  }
+  if (!selected.every((item) => isShape(item) || isWall(item))) return nothing;
+  const kinds: [Barrier | "floor", string][] = selected.every(isShape)
+    ? [["floor", "Floor"], ...BARRIERS]
+    : BARRIERS;
+  return selectField("Kind", kinds, barrierOf(first) ?? "floor", (kind) =>
+    editor.change((item) => ({ ...item, barrier: kind === "floor" ? undefined : kind }) as Item),
+  );
+}
+
+function snapping(editor: Editor): TemplateResult {
+  const { bench, snapping, gridSize } = editor;
+  const unit = bench.project.scene.settings.metres_per_unit;
+  const snap = (to: keyof Editor["snapping"], label: string): TemplateResult =>
+    toggle(label, snapping[to], (on) => {
+      snapping[to] = on;
+      bench.changed();
+    });
+  const setGrid = (size?: number): void => {
+    editor.gridSize = size && size / unit;
+    bench.changed();
+  };
+  return html`<section>
+    ${snap("shapes", "Snap to corners and sides")} ${snap("grid", "Snap to the grid")}
+    ${snapping.grid ? numberField({ label: "Grid size", unit: "m", value: gridSize && gridSize * unit, min: 0.001, blank: "by zoom" }, setGrid) : nothing}
+  </section>`;
+}
+
+function tracing({ bench }: Editor): TemplateResult {
+  const { project, viewport } = bench;
+  const { picture, settings } = project.scene;
+  const unit = settings.metres_per_unit;
+  const pick = async ([file]: File[]): Promise<void> => {
+    const read = file && (await readPicture(file, viewport.level, settings.y_down));
+    if (read) project.edit({ picture: read });
+    else bench.tell({ text: "That is not a PNG, JPEG, WebP or GIF picture of up to 64 MB.", alert: true });
+  };
+  return html`<section>
+    <div class="buttons">
+      ${fileButton(picture ? "Change the picture" : "Trace over a picture", "Picture to trace", pick)}
+      ${picture ? html`<button @click=${() => project.edit({ picture: undefined })}>Remove it</button>` : nothing}
+    </div>
+    ${picture ? numberField({ label: "The picture's width", unit: "m", value: pictureWidth(picture) * unit, min: 0.001 }, (width = 1) => project.edit({ picture: withPictureWidth(picture, width / unit) })) : nothing}
+  </section>`;
+}
