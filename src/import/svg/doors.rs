@@ -1,0 +1,75 @@
+//! Finds the architect's sign for a door: a leaf, and the arc that its tip swings through.
+
+use super::figure::{Figure, Form, Index, extent};
+use crate::geometry::{Bounds, Point};
+use crate::scene::Role;
+
+/// The widest door, as a share of the drawing's diagonal.
+const WIDEST: f64 = 0.15;
+/// How far a leaf may lie from the arc's radius, as a share of that radius.
+const LEAF: f64 = 0.13;
+
+/// Sets arcs and leaves aside, and puts an open door across each doorway.
+pub fn open_doors(figures: &mut Vec<Figure>) {
+    let widest = WIDEST * extent(figures.iter().filter(|figure| figure.is_structure())).diagonal();
+    let index = Index::new(figures, |figure| figure.is_undecided() && figure.form != Form::Filled);
+    for i in 0..figures.len() {
+        let (figure, points) = (&figures[i], &figures[i].rings[0]);
+        if figure.form != Form::Line || !figure.is_undecided() || figure.bounds.diagonal() > 2.0 * widest {
+            continue;
+        }
+        let Some((hinge, ends, own_leaf)) = swing(points) else { continue };
+        let radius = hinge.distance(ends[0]);
+        let leaves = ends.map(|tip| {
+            let along = |other: &usize| {
+                let near = |p: &Point| p.distance(p.nearest_on(hinge, tip)) <= LEAF * radius;
+                *other != i && figures[*other].rings[0].iter().all(near)
+            };
+            let parts: Vec<usize> =
+                index.meeting(Bounds::of([hinge, tip]).grown(LEAF * radius)).filter(along).collect();
+            if parts.iter().any(|&part| figures[part].bounds.diagonal() > 0.7 * radius) {
+                parts
+            } else {
+                Vec::new()
+            }
+        });
+        let has_leaf = [0, 1].map(|end| own_leaf == Some(end) || !leaves[end].is_empty());
+        // An arc with no leaf is a rounded corner.
+        if radius > widest || has_leaf == [false; 2] {
+            continue;
+        }
+        // With a line along both radii, either may be the doorway.
+        for end in (0..2).filter(|&end| has_leaf[1 - end]) {
+            let line = vec![hinge, ends[end]];
+            let bounds = Bounds::of(line.iter().copied());
+            let (role, class) = (Role::OpenDoor, Some("doorways"));
+            figures.push(Figure { rings: vec![line], bounds, role, class, name: None, ..figures[i].clone() });
+        }
+        for part in leaves.into_iter().flatten().chain([i]) {
+            figures[part].set_aside("door swings");
+        }
+    }
+}
+
+/// The hinge, the arc's ends, and the end that the same line joins to the hinge, if it does.
+fn swing(points: &[Point]) -> Option<(Point, [Point; 2], Option<usize>)> {
+    let last = points.len() - 1;
+    let readings =
+        [(&points[1..], Some((0, points[0]))), (&points[..last], Some((1, points[last]))), (points, None)];
+    readings.into_iter().find_map(|(arc, leaf)| {
+        let (hinge, ends) = (centre(arc)?, [arc[0], arc[arc.len() - 1]]);
+        let fits = leaf.is_none_or(|(_, at)| at.distance(hinge) <= LEAF * hinge.distance(ends[0]));
+        fits.then_some((hinge, ends, leaf.map(|leaf| leaf.0)))
+    })
+}
+
+/// The centre, if the points lie on a circle and span about a quarter of it, or somewhat less.
+fn centre(arc: &[Point]) -> Option<Point> {
+    let &[first, _, _, .., last] = arc else { return None };
+    let (u, v) = (arc[arc.len() / 2] - first, last - first);
+    let centre = first + (u.left() * v.dot(v) - v.left() * u.dot(u)) * (0.5 / u.cross(v));
+    let radius = centre.distance(first);
+    let round = arc.iter().all(|point| (point.distance(centre) - radius).abs() <= 0.04 * radius);
+    let short = arc.iter().all(|point| point.distance(first) <= 1.01 * v.length());
+    (round && short && (0.45..1.6).contains(&(v.length() / radius))).then_some(centre)
+}
