@@ -18,7 +18,10 @@ pub fn open_doors(figures: &mut Vec<Figure>) {
         if figure.form != Form::Line || !figure.is_undecided() || figure.bounds.diagonal() > 2.0 * widest {
             continue;
         }
-        let Some((hinge, ends, own_leaf)) = swing(points) else { continue };
+        let Some((hinge, ends, own_leaf)) = swing(points).or_else(|| chord(figures, i, &index, widest))
+        else {
+            continue;
+        };
         let radius = hinge.distance(ends[0]);
         let leaves = ends.map(|tip| {
             let along = |other: &usize| {
@@ -60,6 +63,32 @@ fn swing(points: &[Point]) -> Option<(Point, [Point; 2], Option<usize>)> {
         let (hinge, ends) = (centre(arc)?, [arc[0], arc[arc.len() - 1]]);
         let fits = leaf.is_none_or(|(_, at)| at.distance(hinge) <= LEAF * hinge.distance(ends[0]));
         fits.then_some((hinge, ends, leaf.map(|leaf| leaf.0)))
+    })
+}
+
+/// Some plans draw the swing as one straight line, from the tip of a thin, double-lined leaf.
+fn chord(
+    figures: &[Figure],
+    i: usize,
+    index: &Index,
+    widest: f64,
+) -> Option<(Point, [Point; 2], Option<usize>)> {
+    let &[a, b] = &figures[i].rings[0][..] else { return None };
+    let (length, slack) = (a.distance(b), 0.1 * a.distance(b));
+    [[a, b], [b, a]].into_iter().find_map(|[tip, jamb]| {
+        let near = index.meeting(Bounds::of([tip]).grown(slack)).filter(|&j| j != i);
+        let sides = near.flat_map(|j| figures[j].rings[0].windows(2).take(8));
+        let from_tip = sides.flat_map(|side| [[side[0], side[1]], [side[1], side[0]]]);
+        let leaves: Vec<_> = from_tip
+            .filter(|[start, end]| start.distance(tip) < slack && end.distance(tip) > 0.5 * length)
+            .take(3)
+            .collect();
+        let &[[first, hinge], [second, other]] = &leaves[..] else { return None };
+        let radius = hinge.distance(tip);
+        let is_thin = first != second && hinge.distance(other) < 0.08 * radius;
+        let fits =
+            (hinge.distance(jamb) / radius - 1.0).abs() < 0.1 && (0.5..1.5).contains(&(length / radius));
+        (is_thin && fits && radius < widest / 4.0).then_some((hinge, [tip, jamb], None))
     })
 }
 

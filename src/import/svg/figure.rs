@@ -42,6 +42,8 @@ pub struct Figure {
     pub opaque: bool,
     pub stroked: bool,
     pub dashed: bool,
+    /// Of the stroke, or 0.
+    pub width: f64,
     pub name: Option<String>,
     pub ancestry: Rc<Ancestry>,
     /// [`Role::Auto`] until it is decided.

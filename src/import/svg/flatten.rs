@@ -104,7 +104,9 @@ impl Context {
             ancestry.hint = role.map(|role| (role, name.clone())).or(ancestry.hint);
             ancestry.annotation |= annotation;
         }
-        Self { ancestry: Rc::new(ancestry), name: label.name.clone().or(self.name.clone()), ..*self }
+        // The name of a whole storey or sheet would not tell its shapes apart in messages.
+        let name = label.name.clone().filter(|_| !is_group || ancestry.hint.is_some() || ancestry.titled);
+        Self { ancestry: Rc::new(ancestry), name: name.or(self.name.clone()), ..*self }
     }
 }
 
@@ -226,6 +228,9 @@ fn add_figures(path: &Path, context: &Context, runs: Vec<Run>, figures: &mut Vec
             },
             colour: Colour::of(paint, opacity),
             opaque: form == Form::Filled && opacity > 0.9,
+            width: stroke.map_or(0.0, |stroke| {
+                f64::from(stroke.width().get()) * context.transform.determinant().abs().sqrt()
+            }),
             stroked: stroke.is_some(),
             dashed: form != Form::Filled && stroke.is_some_and(|stroke| stroke.dasharray().is_some()),
             name: context.name.clone(),

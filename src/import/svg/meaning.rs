@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::figure::{Figure, Form, Index, box_area, extent};
-use super::{clutter, doors};
+use super::{clutter, doors, strokes};
 use crate::geometry::Bounds;
 use crate::scene::Role;
 
@@ -20,6 +20,10 @@ pub fn suggest(figures: &mut Vec<Figure>, sheet: Bounds) -> Option<Bounds> {
     clutter::set_aside_storeys(figures);
     by_names(figures);
     clutter::set_aside_guides(figures);
+    strokes::set_aside_lettering(figures);
+    strokes::set_aside_tiling(figures);
+    strokes::join_curves(figures);
+    strokes::settle_dashes(figures);
     doors::open_doors(figures);
     by_titles(figures);
     let page = by_paint(figures, sheet);

@@ -13,6 +13,7 @@ mod markup;
 mod meaning;
 mod names;
 mod overpaint;
+mod strokes;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
