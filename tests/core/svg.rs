@@ -212,3 +212,31 @@ fn runaway_copies_and_empty_drawings_are_refused() {
         assert!(message.contains(words), "{message}");
     }
 }
+
+#[test]
+fn a_door_opens_whether_its_swing_is_in_pieces_or_straight() {
+    let line = |d: &str| format!("<path fill='none' stroke='black' d='{d}'/>");
+    let walls = line("M40 10H10V60H90V10H43");
+    let at = |step: i32| Point::new(40.0, 10.0) + Point::from_angle(f64::from(step * 15).to_radians()) * 3.0;
+    let pieces = (0..6).map(|i| line(&format!("M{} {}L{} {}", at(i).x, at(i).y, at(i + 1).x, at(i + 1).y)));
+    for door in
+        [line("M40 10V13") + &pieces.collect::<String>(), line("M40 10V13 M40.1 10V13 M40.1 13L43 10")]
+    {
+        let walls = read(&format!("{walls}{door}")).scene.level.walls;
+        let barriers: Vec<_> = walls.iter().map(|wall| wall.barrier).collect();
+        assert_eq!(barriers, [Barrier::Solid, Barrier::OpenDoor]);
+    }
+}
+
+#[test]
+fn tiling_dashes_and_lettering_are_not_walls() {
+    let tiles: String = (0..7).map(|i| format!("M{} 39.5v7 M19.5 {}h7", 20 + i, 40 + i)).collect();
+    let dashes: String = (0..5).map(|i| format!("M{} 30h1", 50 + 2 * i)).collect();
+    let letters = "<path d='M60 50h.4v2.6h1.6v.4h-2z'/><path d='M62.5 50h2v.4h-.8v2.6h-.4v-2.6h-.8z'/>\
+        <path d='M65 50h.4v2.6h1.6v.4h-2z'/>";
+    let plan = read(&format!("{PLAN}<path stroke='black' d='{tiles}{dashes}'/>{letters}"));
+    assert!((area(&plan) - 4000.0).abs() < 0.1, "{}", area(&plan));
+    for ignored in ["tiling", "dashed lines", "lettering"] {
+        assert!(layers(&plan).contains(&(ignored, Role::Ignore)), "{:?}", layers(&plan));
+    }
+}

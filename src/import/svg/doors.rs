@@ -43,13 +43,17 @@ pub fn open_doors(figures: &mut Vec<Figure>) {
         }
         // With a line along both radii, either may be the doorway.
         for end in (0..2).filter(|&end| has_leaf[1 - end]) {
-            let line = vec![hinge, ends[end]];
+            // It reaches into the jambs, so that the outside ends there.
+            let line = vec![hinge.towards(ends[end], -LEAF), hinge.towards(ends[end], 1.0 + LEAF)];
             let bounds = Bounds::of(line.iter().copied());
             let (role, class) = (Role::OpenDoor, Some("doorways"));
             figures.push(Figure { rings: vec![line], bounds, role, class, name: None, ..figures[i].clone() });
         }
         for part in leaves.into_iter().flatten().chain([i]) {
-            figures[part].set_aside("door swings");
+            // What lies wholly at the hinge is the jamb.
+            if figures[part].rings[0].iter().any(|point| point.distance(hinge) > 2.0 * LEAF * radius) {
+                figures[part].set_aside("door swings");
+            }
         }
     }
 }

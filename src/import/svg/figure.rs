@@ -1,8 +1,9 @@
 //! One flattened thing in a drawing, and what it is taken to mean.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::primitives::{GeomWithData, Line, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::colour::Colour;
@@ -52,6 +53,8 @@ pub struct Figure {
     pub class: Option<&'static str>,
     /// For an outline: whether the role applies to its inside, and not to its line.
     pub encloses: bool,
+    /// Built when a point is first tested, since a large floor is tested once for each thing on it.
+    pub sides: OnceCell<RTree<Line<[f64; 2]>>>,
 }
 
 impl Figure {
@@ -70,7 +73,13 @@ impl Figure {
     }
 
     pub fn contains(&self, point: Point) -> bool {
-        let winding = winding(&self.rings, point);
+        let sides = self.sides.get_or_init(|| {
+            let sides = self.rings.iter().flat_map(|ring| convex::sides(ring));
+            RTree::bulk_load(sides.map(|[a, b]| Line::new(a.into(), b.into())).collect())
+        });
+        let ray = AABB::from_corners(point.into(), [self.bounds.max.x, point.y]);
+        let met = sides.locate_in_envelope_intersecting(ray);
+        let winding: i32 = met.map(|side| crossing(side.from.into(), side.to.into(), point)).sum();
         if self.rule == Fill::NonZero { winding != 0 } else { winding % 2 != 0 }
     }
 
@@ -79,20 +88,19 @@ impl Figure {
         let around = self.bounds.grown(1e-4 * self.bounds.diagonal());
         around.contains(inner.bounds.min) && around.contains(inner.bounds.max) && self.area > inner.area && {
             let ring = &inner.rings[0];
-            let probes = ring.iter().step_by(ring.len().div_ceil(4));
-            probes.into_iter().all(|probe| self.contains(probe.towards(inner.bounds.centre(), 1e-3)))
+            let mut probes = ring.iter().step_by(ring.len().div_ceil(4));
+            probes.all(|probe| self.contains(probe.towards(inner.bounds.centre(), 1e-3)))
         }
     }
 }
 
-fn winding(rings: &[Vec<Point>], point: Point) -> i32 {
-    let crossing = |[a, b]: [Point; 2]| match (a.y <= point.y, b.y <= point.y, (b - a).cross(point - a) > 0.0)
-    {
+/// What a side adds to the winding number, along a ray to the right of the point.
+fn crossing(a: Point, b: Point, point: Point) -> i32 {
+    match (a.y <= point.y, b.y <= point.y, (b - a).cross(point - a) > 0.0) {
         (true, false, true) => 1,
         (false, true, false) => -1,
         _ => 0,
-    };
-    rings.iter().flat_map(|ring| convex::sides(ring)).map(crossing).sum()
+    }
 }
 
 /// An estimate, which takes a ring within the largest one's box for a hole.

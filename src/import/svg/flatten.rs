@@ -1,5 +1,6 @@
 //! Walks usvg's tree into figures, in painting order and in the viewBox's units.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -237,6 +238,7 @@ fn add_figures(path: &Path, context: &Context, runs: Vec<Run>, figures: &mut Vec
             ancestry: context.ancestry.clone(),
             role: Role::Auto,
             class: None,
+            sides: OnceCell::new(),
             encloses: form == Form::Filled,
         });
     };

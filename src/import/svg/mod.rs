@@ -32,6 +32,8 @@ use crate::scene::{Repair, Role};
 
 /// Only one picture is kept, so few companions are worth asking for.
 const MOST_COMPANIONS: usize = 8;
+/// The lines of a plan need only look as if they meet. A share of its diagonal.
+const PLAN_GAP: f64 = 1e-3;
 
 pub fn read(text: &str, companions: Companions, drawing: &mut Drawing) -> Result<(), InputError> {
     let markup = markup::prepare(&xml::parse(text)?)?;
@@ -51,7 +53,7 @@ pub fn read(text: &str, companions: Companions, drawing: &mut Drawing) -> Result
     }
     for (count, what) in [
         (markup.texts, "piece(s) of text were left out"),
-        (hidden, "shape(s) are hidden, in hidden layers or unpainted, and were left out"),
+        (hidden, "shape(s) are hidden, in hidden layers or paint nothing, and were left out"),
         (markup.clips, "clip path(s) were not applied, so the shapes in them are whole"),
         (markup.masks, "mask(s) were not applied, so the shapes in them are whole"),
         (
@@ -140,6 +142,9 @@ fn add(mut figures: Vec<Figure>, mut frame: Option<Bounds>, drawing: &mut Drawin
     overpaint::cut_obstacles(&mut figures);
     if let Some(frame) = frame {
         drawing.add_frame(frame);
+        if figures.iter().any(|figure| figure.form == Form::Line && figure.role == Role::Solid) {
+            drawing.scene.level.gap = Some(PLAN_GAP * frame.diagonal());
+        }
     }
     for Figure { form, mut rings, rule, name, ancestry, role, encloses, .. } in figures {
         let hint = ancestry.hint.as_ref().map(|hint| hint.1.as_str());

@@ -1,7 +1,7 @@
 //! Puts together what CAD and PDF exports break into pieces: curves, dashes, tiling and lettering.
 
 use super::figure::{Figure, Form, Index, box_area, extent};
-use crate::geometry::Point;
+use crate::geometry::{Bounds, Point};
 
 /// These three are shares of the drawing's diagonal: ends that meet, the longest gap between
 /// dashes or side of a tile, and the tallest letter.
@@ -135,6 +135,17 @@ pub fn set_aside_lettering(figures: &mut [Figure]) {
         let varied = word.iter().any(|letter| letter.rings[0].len() != word[0].rings[0].len());
         if varied && 2 * spindly.count() > word.len() {
             word.iter_mut().for_each(|letter| letter.set_aside("lettering"));
+        }
+    }
+    // A whole word may also be one path.
+    for word in figures.iter_mut().filter(|figure| figure.is_undecided() && is_letter(figure)) {
+        let (size, rings) = (word.bounds.size(), &word.rings);
+        let varied = rings.iter().any(|ring| ring.len() != rings[0].len());
+        let tall = rings
+            .iter()
+            .filter(|ring| ring.len() > 5 && Bounds::of(ring.iter().copied()).size().y > 0.6 * size.y);
+        if varied && tall.count() >= 3 && size.x > 2.0 * size.y && word.area < 0.5 * box_area(word.bounds) {
+            word.set_aside("lettering");
         }
     }
 }
