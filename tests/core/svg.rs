@@ -83,7 +83,7 @@ fn curves_stay_within_the_tolerance() {
 fn titled_paths_are_obstacles_filled_or_not() {
     for paint in ["fill='none' stroke='black'", "fill='white'", ""] {
         let paths = "<path d='M10 10H90V60H10Z'/><path d='M20 20h10v10h-10z'><title>o1</title></path>";
-        assert_area(&format!("<g {paint}>{paths}</g>"), 3900.0);
+        assert_area(&format!("<g {paint}><title>Layer 1</title>{paths}</g>"), 3900.0);
     }
 }
 

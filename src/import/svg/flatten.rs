@@ -92,7 +92,7 @@ impl Context {
             return self.clone();
         };
         let mut ancestry = Ancestry::clone(&self.ancestry);
-        ancestry.titled |= label.titled && !label.is_layer;
+        ancestry.titled |= label.titled;
         if let Some(name) = &label.name {
             let annotation = names::is_annotation(name);
             let storey = is_group && !annotation && names::is_storey(name);

@@ -144,7 +144,8 @@ fn label(node: Node) -> Label {
     ];
     Label {
         name: given.into_iter().flatten().find_map(names::meaningful),
-        titled: title.is_some(),
+        // Some editors name their layers by a title.
+        titled: title.is_some() && node.tag_name().name() != "g",
         is_layer: node.attribute((INKSCAPE, "groupmode")) == Some("layer"),
     }
 }

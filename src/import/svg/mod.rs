@@ -139,7 +139,7 @@ fn add(mut figures: Vec<Figure>, mut frame: Option<Bounds>, drawing: &mut Drawin
             None => (!has_floor && box_area(drawn) > 0.0).then_some(drawn),
         };
     }
-    overpaint::cut_obstacles(&mut figures);
+    overpaint::cut_obstacles(&mut figures)?;
     if let Some(frame) = frame {
         drawing.add_frame(frame);
         if figures.iter().any(|figure| figure.form == Form::Line && figure.role == Role::Solid) {

@@ -21,6 +21,7 @@ fn is_plain_line(figure: &Figure) -> bool {
 
 fn same_pen(a: &Figure, b: &Figure) -> bool {
     (a.form, a.colour, a.width, &a.name) == (b.form, b.colour, b.width, &b.name)
+        && a.ancestry.layer == b.ancestry.layer
         && a.is_undecided()
         && b.is_undecided()
 }
