@@ -1,9 +1,12 @@
-//! Grids of cells that are set or not, and their outlines.
+//! Grids of cells, and their outlines.
 
+use std::collections::BTreeMap;
+
+use super::drawing::{Drawing, Traits};
 use crate::InputError;
 use crate::error::refuse;
-use crate::geometry::Point;
-use crate::scene::MOST_VERTICES;
+use crate::geometry::{Bounds, Point};
+use crate::scene::{Fill, MOST_VERTICES, Role};
 
 /// For pictures and tile grids alike: 8,192 on a side.
 pub const MOST_CELLS: usize = 1 << 26;
@@ -74,4 +77,149 @@ impl Mask {
         }
         Ok(rings)
     }
+}
+
+/// The cells of a [`RoleGrid`] that one tile covers.
+#[derive(Clone, Copy)]
+pub struct Patch {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Patch {
+    pub fn cell(x: usize, y: usize) -> Self {
+        Self { x, y, width: 1, height: 1 }
+    }
+
+    fn outline(self) -> Vec<Point> {
+        let min = Point::new(self.x as f64, self.y as f64);
+        rectangle(min, min + Point::new(self.width as f64, self.height as f64))
+    }
+}
+
+pub fn rectangle(min: Point, max: Point) -> Vec<Point> {
+    vec![min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)]
+}
+
+/// What a cell can be, with one bit each, so that layers add up in any order.
+const TERRAINS: [(Role, &str); 6] = [
+    (Role::Floor, "the ground"),
+    (Role::Solid, "the walls"),
+    (Role::StopsWalking, "the terrain that stops walking"),
+    (Role::StopsSight, "the terrain that stops sight"),
+    (Role::ClosedDoor, "the closed doors"),
+    (Role::OpenDoor, "the open doors"),
+];
+const FLOOR: u8 = 1;
+const SOLID: u8 = 2;
+
+/// Whether a role makes floor or a barrier, rather than a marker.
+pub fn is_terrain(role: Role) -> bool {
+    TERRAINS.iter().any(|terrain| terrain.0 == role)
+}
+
+/// Turns tiles with roles into merged shapes and markers. Whatever is not solid has floor under it.
+pub struct RoleGrid {
+    width: usize,
+    height: usize,
+    cells: Vec<u8>,
+    marks: BTreeMap<String, Vec<(Role, Patch)>>,
+    marked: usize,
+}
+
+impl RoleGrid {
+    /// No cell is part of the level.
+    pub fn new(width: u64, height: u64) -> Result<Self, InputError> {
+        Mask::check_size(width, height)?;
+        let (width, height) = (width as usize, height as usize);
+        Ok(Self { width, height, cells: vec![0; width * height], marks: BTreeMap::new(), marked: 0 })
+    }
+
+    pub fn fill_with_floor(&mut self) {
+        self.cells.iter_mut().for_each(|cell| *cell |= FLOOR);
+    }
+
+    /// The patch must lie within the grid. The name is for a marker, if the role makes one.
+    pub fn paint(&mut self, patch: Patch, role: Role, name: &str) -> Result<(), InputError> {
+        let bit = match TERRAINS.iter().position(|terrain| terrain.0 == role) {
+            Some(index) => 1 << index,
+            None if role == Role::Ignore => return Ok(()),
+            None => {
+                self.marked += 1;
+                if self.marked > MOST_VERTICES {
+                    refuse!("over {MOST_VERTICES} of its cells are markers, which is the limit");
+                }
+                self.marks.entry(name.into()).or_default().push((role, patch));
+                FLOOR
+            }
+        };
+        for y in patch.y..patch.y + patch.height {
+            self.cells[y * self.width + patch.x..][..patch.width].iter_mut().for_each(|cell| *cell |= bit);
+        }
+        Ok(())
+    }
+
+    /// `place` takes a ring from cells to the level's units. Solid cells are gaps in the floor. If
+    /// other floor may lie under the grid, `overlaid` makes them obstacles as well.
+    pub fn draw(
+        &self,
+        drawing: &mut Drawing,
+        overlaid: bool,
+        place: impl Fn(Vec<Point>) -> Vec<Point>,
+    ) -> Result<(), InputError> {
+        let present = self.cells.iter().fold(0, |all, cell| all | cell);
+        for (index, (role, name)) in TERRAINS.into_iter().enumerate() {
+            let (wanted, unwanted) = match role {
+                Role::Floor => (!SOLID, SOLID),
+                Role::Solid if overlaid => (SOLID, 0),
+                Role::Solid => continue,
+                _ => (1 << index, SOLID),
+            };
+            if present & wanted == 0 {
+                continue;
+            }
+            let mut mask = Mask::new(self.width as u64, self.height as u64)?;
+            for (y, row) in self.cells.chunks(self.width).enumerate() {
+                for (set, cell) in mask.row_mut(y).iter_mut().zip(row) {
+                    *set = cell & wanted != 0 && cell & unwanted == 0;
+                }
+            }
+            let traits = Traits { role, name: Some(name.into()), ..Traits::default() };
+            drawing.add_rings(mask.rings()?.into_iter().map(&place).collect(), Fill::EvenOdd, &traits)?;
+        }
+        for (name, marks) in &self.marks {
+            let traits = |role| Traits { role, name: Some(name.clone()), ..Traits::default() };
+            let (areas, points): (Vec<_>, Vec<_>) = marks.iter().partition(|mark| mark.0 == Role::Area);
+            for (role, patch) in points {
+                drawing.add_point(Bounds::of(place(patch.outline())).centre(), &traits(role))?;
+            }
+            for ring in borders(&areas.iter().map(|area| area.1).collect::<Vec<_>>())? {
+                drawing.add_rings(vec![place(ring)], Fill::EvenOdd, &traits(Role::Area))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The outer outline of each connected set of patches. An area marker cannot have holes.
+fn borders(patches: &[Patch]) -> Result<Vec<Vec<Point>>, InputError> {
+    if patches.is_empty() {
+        return Ok(Vec::new());
+    }
+    let Bounds { min, max } = Bounds::of(patches.iter().flat_map(|patch| patch.outline()));
+    let mut mask = Mask::new((max.x - min.x) as u64, (max.y - min.y) as u64)?;
+    for patch in patches {
+        for y in patch.y..patch.y + patch.height {
+            mask.row_mut(y - min.y as usize)[patch.x - min.x as usize..][..patch.width].fill(true);
+        }
+    }
+    let outer = mask.rings()?.into_iter().filter(|ring| is_clockwise(ring));
+    Ok(outer.map(|ring| ring.into_iter().map(|point| point + min).collect()).collect())
+}
+
+/// As seen with y down.
+pub fn is_clockwise(ring: &[Point]) -> bool {
+    ring.windows(2).map(|side| (side[0] - ring[0]).cross(side[1] - ring[0])).sum::<f64>() > 0.0
 }

@@ -1,10 +1,10 @@
 //! The grid maps of Sturtevant's Moving AI benchmarks. One unit is one cell, with y down.
 
-use super::drawing::{Drawing, Traits};
-use super::mask::Mask;
+use super::drawing::Drawing;
+use super::mask::{Mask, Patch, RoleGrid};
 use crate::InputError;
 use crate::error::refuse;
-use crate::scene::{Fill, Role};
+use crate::scene::Role;
 
 /// As the format defines them: swamp can be entered from ground, and water cannot.
 const TERRAINS: [(&str, &[u8], Role); 5] = [
@@ -47,33 +47,21 @@ pub fn read(text: &str, drawing: &mut Drawing) -> Result<(), InputError> {
         refuse!("it has {} rows, but the header says {height}. Is the file cut short?", rows.len());
     }
 
-    let mut roles = [Role::Ignore; 256];
+    let mut terrains = [(Role::Ignore, ""); 256];
     for (name, letters, suggested) in TERRAINS {
         let count = letters.iter().map(|&letter| counts[usize::from(letter)]).sum();
         if count > 0 {
             let role = drawing.layer(name, suggested, count).unwrap_or(suggested);
-            letters.iter().for_each(|&letter| roles[usize::from(letter)] = role);
+            letters.iter().for_each(|&letter| terrains[usize::from(letter)] = (role, name));
         }
     }
     drawing.scene.settings.y_down = true;
-    // Whatever is not solid has floor under it.
-    let barriers = [Role::StopsWalking, Role::StopsSight, Role::ClosedDoor, Role::OpenDoor];
-    for wanted in std::iter::once(Role::Floor).chain(barriers.into_iter().filter(|role| roles.contains(role)))
-    {
-        let set = roles.map(|role| role == wanted || (wanted == Role::Floor && barriers.contains(&role)));
-        let mut mask = Mask::new(width, height)?;
-        for (y, row) in rows.iter().enumerate() {
-            mask.row_mut(y)
-                .iter_mut()
-                .zip(*row)
-                .for_each(|(cell, letter)| *cell = set[usize::from(letter.to_ascii_uppercase())]);
+    let mut grid = RoleGrid::new(width, height)?;
+    for (y, row) in rows.iter().enumerate() {
+        for (x, letter) in row.iter().enumerate() {
+            let (role, name) = terrains[usize::from(letter.to_ascii_uppercase())];
+            grid.paint(Patch::cell(x, y), role, name)?;
         }
-        let name = if wanted == Role::Floor { "the ground" } else { "the terrain" };
-        drawing.add_rings(
-            mask.rings()?,
-            Fill::EvenOdd,
-            &Traits { role: wanted, name: Some(name.into()), ..Traits::default() },
-        )?;
     }
-    Ok(())
+    grid.draw(drawing, false, |ring| ring)
 }
