@@ -15,6 +15,8 @@ use crate::scene::{Fill, Repair, Role};
 
 /// Between levels that the file does not place, in tiles.
 const GAP: f64 = 2.0;
+/// In a wider world, each level has a grid of its own.
+const MOST_SHARED_CELLS: f64 = 16e6;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,6 +57,7 @@ struct EntityDefinition {
     resizable_x: bool,
     resizable_y: bool,
     render_mode: String,
+    hollow: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,9 +73,9 @@ struct World {
 struct Level {
     #[serde(default)]
     identifier: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     world_x: f64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     world_y: f64,
     #[serde(default)]
     world_depth: i32,
@@ -132,6 +135,11 @@ struct Field {
     value: Value,
 }
 
+/// Whole pixels keep the arithmetic of cells exact.
+fn whole<'de, D: serde::Deserializer<'de>>(source: D) -> Result<f64, D::Error> {
+    i32::deserialize(source).map(f64::from)
+}
+
 pub fn read(text: &str, companions: Companions, drawing: &mut Drawing) -> Result<(), InputError> {
     let Project { defs, default_grid_size, world_layout, levels, mut worlds } = serde_json::from_str(text)
         .map_err(|error| InputError::new(format!("it is not a valid LDtk project: {error}")))?;
@@ -157,10 +165,8 @@ pub fn read(text: &str, companions: Companions, drawing: &mut Drawing) -> Result
     };
     let centres =
         entities().map(|(_, corner, entity)| (&*entity.iid, entity.bounds(corner).centre())).collect();
-    for level in &levels {
-        draw_terrain(level, &defs, drawing)
-            .map_err(|error| error.within(format!("level {}", excerpt(&level.identifier))))?;
-    }
+    let occupied: Vec<_> = entities().map(|(_, corner, entity)| entity.bounds(corner).centre()).collect();
+    draw_terrain(&levels, &defs, &occupied, drawing)?;
     let mut counts: HashMap<&str, usize> = HashMap::new();
     for (layer, corner, entity) in entities() {
         let number = counts.entry(&entity.name).and_modify(|count| *count += 1).or_insert(1);
@@ -292,46 +298,93 @@ fn list_values(
     Ok(counts.into_iter().map(list).collect())
 }
 
-fn draw_terrain(level: &Level, defs: &Definitions, drawing: &mut Drawing) -> Result<(), InputError> {
+/// An IntGrid layer in its place in the world.
+struct Sheet<'a> {
+    layer: &'a Layer,
+    bounds: Bounds,
+    values: BTreeMap<u32, (Role, String)>,
+    empty_is_floor: bool,
+}
+
+/// `occupied` holds the middles of all entities.
+fn draw_terrain(
+    levels: &[Level],
+    defs: &Definitions,
+    occupied: &[Point],
+    drawing: &mut Drawing,
+) -> Result<(), InputError> {
     let has_cells = |layer: &&Layer| {
         !layer.int_grid_csv.is_empty() || layer.int_grid.as_ref().is_some_and(|cells| !cells.is_empty())
     };
-    // Layers whose cells coincide share a grid, so that their outlines merge.
-    let (mut grids, mut empty_is_floor) = (BTreeMap::new(), true);
-    for layer in level.layers().filter(has_cells) {
-        let values = list_values(layer, defs, drawing)
-            .map_err(|error| error.within(format!("layer {}", excerpt(&layer.name))))?;
-        empty_is_floor &= values.values().all(|value| value.0 != Role::Floor);
-        let key = (layer.grid_size, layer.columns, layer.rows, layer.offset_x, layer.offset_y);
-        grids.entry(key).or_insert_with(Vec::new).push((layer, values));
-    }
-    let bounds = level.bounds();
-    let fits = |&(size, columns, rows, x, y): &(u32, u32, u32, i32, i32)| {
-        (x, y) == (0, 0) && Point::new(columns.into(), rows.into()) * f64::from(size) == bounds.size()
-    };
-    let needs_box = empty_is_floor && !(grids.len() == 1 && grids.keys().all(fits));
-    if needs_box {
-        let traits = Traits { role: Role::Floor, name: Some(level.identifier.clone()), ..Traits::default() };
-        drawing.add_rings(vec![rectangle(bounds.min, bounds.max)], Fill::default(), &traits)?;
-    }
-    for (&(size, columns, rows, ..), layers) in &grids {
-        let mut grid = RoleGrid::new(columns.into(), rows.into())?;
-        if empty_is_floor && !needs_box {
-            grid.fill_with_floor();
+    let world = Bounds::of(levels.iter().flat_map(|level| [level.bounds().min, level.bounds().max])).size();
+    // Layers whose cells line up share a grid, across levels too, so that their outlines merge.
+    let (mut grids, mut overlaid) = (BTreeMap::<_, Vec<Sheet>>::new(), false);
+    for (index, level) in levels.iter().enumerate() {
+        let mut sheets = Vec::new();
+        for layer in level.layers().filter(has_cells) {
+            let place = format!("level {}, layer {}", excerpt(&level.identifier), excerpt(&layer.name));
+            let values = list_values(layer, defs, drawing).map_err(|error| error.within(place))?;
+            let min = level.corner_of(layer);
+            let max = min + Point::new(layer.columns.into(), layer.rows.into()) * f64::from(layer.grid_size);
+            sheets.push(Sheet { layer, bounds: Bounds { min, max }, values, empty_is_floor: false });
         }
-        for (layer, values) in layers {
-            for (i, value) in layer.int_grid_csv.iter().enumerate() {
-                if let Some((role, name)) = values.get(value) {
-                    grid.paint(Patch::cell(i % columns as usize, i / columns as usize), *role, name)?;
-                }
+        if sheets.iter().flat_map(|sheet| sheet.values.values()).all(|value| value.0 != Role::Floor) {
+            if let Some(sheet) = sheets.iter_mut().find(|sheet| sheet.bounds == level.bounds()) {
+                sheet.empty_is_floor = true;
+            } else {
+                let Bounds { min, max } = level.bounds();
+                let traits =
+                    Traits { role: Role::Floor, name: Some(level.identifier.clone()), ..Traits::default() };
+                drawing.add_rings(vec![rectangle(min, max)], Fill::default(), &traits)?;
+                overlaid = true;
             }
         }
-        let corner = level.corner_of(layers[0].0);
-        grid.draw(drawing, needs_box || grids.len() > 1, |ring| {
-            ring.into_iter().map(|point| corner + point * f64::from(size)).collect()
-        })?;
+        for sheet in sheets {
+            let (size, min) = (f64::from(sheet.layer.grid_size), sheet.bounds.min);
+            let phase = [min.x, min.y].map(|along| along.rem_euclid(size) as u32);
+            let apart = (world.x * world.y / (size * size) > MOST_SHARED_CELLS).then_some(index);
+            grids.entry((sheet.layer.grid_size, phase, apart)).or_default().push(sheet);
+        }
     }
-    Ok(())
+    overlaid |= grids.len() > 1;
+    // Nothing tells the inside from the outside in a level without entities.
+    let all_occupied =
+        levels.iter().all(|level| level.layers().any(|layer| !layer.entity_instances.is_empty()));
+    let occupied = if all_occupied && !overlaid { occupied } else { &[] };
+    grids.values().try_for_each(|sheets| draw_grid(sheets, overlaid, occupied, drawing))
+}
+
+fn draw_grid(
+    sheets: &[Sheet],
+    overlaid: bool,
+    occupied: &[Point],
+    drawing: &mut Drawing,
+) -> Result<(), InputError> {
+    let size = f64::from(sheets[0].layer.grid_size);
+    let Bounds { min, max } =
+        Bounds::of(sheets.iter().flat_map(|sheet| [sheet.bounds.min, sheet.bounds.max]));
+    let cell = |at: Point| (((at.x - min.x) / size) as usize, ((at.y - min.y) / size) as usize);
+    let mut grid = RoleGrid::new(cell(max).0 as u64, cell(max).1 as u64)?;
+    for Sheet { layer, bounds, values, empty_is_floor } in sheets {
+        let ((x, y), width) = (cell(bounds.min), layer.columns as usize);
+        if *empty_is_floor {
+            grid.paint(Patch { x, y, width, height: layer.rows as usize }, Role::Floor, "")?;
+        }
+        for (i, value) in layer.int_grid_csv.iter().enumerate() {
+            if let Some((role, name)) = values.get(value) {
+                grid.paint(Patch::cell(x + i % width, y + i / width), *role, name)?;
+            }
+        }
+    }
+    if sheets.iter().any(|sheet| sheet.empty_is_floor) {
+        let outside = grid.outside(&occupied.iter().copied().map(cell).collect::<Vec<_>>());
+        if !outside.is_empty()
+            && drawing.layer("Outside the walls", Role::Ignore, outside.len()) != Some(Role::Floor)
+        {
+            grid.erase(&outside);
+        }
+    }
+    grid.draw(drawing, overlaid, |ring| ring.into_iter().map(|point| min + point * size).collect())
 }
 
 impl Entity {
@@ -372,8 +425,8 @@ impl Entity {
         let noun = roles::named(&last);
         let definition = defs.entities.iter().find(|definition| definition.identifier == self.name);
         // A sprite that can be resized is a larger creature, not a region.
-        let is_region =
-            definition.is_some_and(|it| (it.resizable_x || it.resizable_y) && it.render_mode != "Tile");
+        let is_region = definition
+            .is_some_and(|it| (it.resizable_x || it.resizable_y) && (it.hollow || it.render_mode != "Tile"));
         let leads = mentions(&self.name, &["teleporter", "teleport", "portal", "warp", "stair", "exit"]);
         match named {
             _ if noun == Some(Role::Solid) && mentions(&self.name, &["secret", "breakable"]) => {

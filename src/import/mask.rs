@@ -137,8 +137,47 @@ impl RoleGrid {
         Ok(Self { width, height, cells: vec![0; width * height], marks: BTreeMap::new(), marked: 0 })
     }
 
-    pub fn fill_with_floor(&mut self) {
-        self.cells.iter_mut().for_each(|cell| *cell |= FLOOR);
+    /// The bare floor round a walled level: each region that reaches the edge and holds none of the
+    /// `occupied` cells. There is none unless walls enclose an occupied region.
+    pub fn outside(&self, occupied: &[(usize, usize)]) -> Vec<usize> {
+        let inside = occupied.iter().filter(|&&(x, y)| x < self.width && y < self.height);
+        let mut seen = vec![false; self.cells.len()];
+        let mut enclosed = false;
+        for start in inside.map(|(x, y)| y * self.width + x) {
+            enclosed |= self.region(start, &mut seen).is_some_and(|(_, reaches_edge)| !reaches_edge);
+        }
+        let regions =
+            (0..self.cells.len()).filter(|_| enclosed).filter_map(|start| self.region(start, &mut seen));
+        let is_bare = |cells: &[usize]| cells.iter().all(|&cell| self.cells[cell] == FLOOR);
+        regions
+            .filter(|(cells, reaches_edge)| *reaches_edge && is_bare(cells))
+            .flat_map(|region| region.0)
+            .collect()
+    }
+
+    /// Takes the cells that [`Self::outside`] gave out of the level.
+    pub fn erase(&mut self, cells: &[usize]) {
+        cells.iter().for_each(|&cell| self.cells[cell] = 0);
+    }
+
+    /// The open cells joined to one not yet seen, and whether any lies at the level's edge.
+    fn region(&self, start: usize, seen: &mut [bool]) -> Option<(Vec<usize>, bool)> {
+        let mut enters = |cell: usize| {
+            self.cells[cell] != 0
+                && self.cells[cell] & SOLID == 0
+                && !std::mem::replace(&mut seen[cell], true)
+        };
+        let (mut cells, mut done, mut reaches_edge) = (enters(start).then(|| vec![start])?, 0, false);
+        while let Some(&cell) = cells.get(done) {
+            done += 1;
+            let (x, y) = (cell % self.width, cell / self.width);
+            for (x, y) in [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)] {
+                let next = (x < self.width && y < self.height).then(|| y * self.width + x);
+                reaches_edge |= next.is_none_or(|next| self.cells[next] == 0);
+                cells.extend(next.filter(|&next| enters(next)));
+            }
+        }
+        Some((cells, reaches_edge))
     }
 
     /// The patch must lie within the grid. The name is for a marker, if the role makes one.

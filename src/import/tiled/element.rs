@@ -75,6 +75,10 @@ impl fmt::Display for Element {
         for (name, value) in &self.attributes {
             write!(f, " {name}=\"{}\"", escaped(value))?;
         }
+        // The `tiled` crate takes the end tag of an outside tileset for that of the map.
+        if self.children.is_empty() && self.text.trim().is_empty() {
+            return write!(f, "/>");
+        }
         write!(f, ">{}", escaped(self.text.trim()))?;
         self.children.iter().try_for_each(|child| child.fmt(f))?;
         write!(f, "</{}>", self.tag)

@@ -105,7 +105,11 @@ fn simplify(element: &mut Element, in_map: bool) -> Result<(), InputError> {
         "map" => element.set("version", "1"),
         "image" => element.set("source", ""),
         "layer" => ["width", "height"].into_iter().for_each(|side| element.set(side, 0)),
-        "tileset" if element.get("source").is_none() => {
+        "tileset" if element.get("source").is_some() => {
+            element.children.clear();
+            element.text.clear();
+        }
+        "tileset" => {
             for side in ["tilewidth", "tileheight"] {
                 element.whole_number::<u32>(side)?;
             }

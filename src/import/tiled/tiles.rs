@@ -49,6 +49,9 @@ pub fn draw(
     layers.retain(|layer| layer.stamps.values().any(|stamp| stamp.role != Role::Ignore));
 
     let (map, layout) = (&context.loaded.map, &context.layout);
+    if layers.is_empty() && (has_floor || map.width == 0 || map.height == 0) {
+        return Ok(());
+    }
     let whole = [[0, 0], [i64::from(map.width) - 1, i64::from(map.height) - 1]];
     let filled = layers.iter().flat_map(|layer| data::tiles(layer.chunks)).map(|tile| tile.0);
     let (mut min, mut max) = ([i64::MAX; 2], [i64::MIN; 2]);
@@ -102,7 +105,9 @@ pub fn draw(
 /// Whether the walkable tiles are the map's ground, rather than a few ornaments on an unpainted one.
 fn shows_floor(layers: &[Stamped], cells: Option<u64>) -> bool {
     let count = |wanted: Role| {
-        let stamps = layers.iter().flat_map(|layer| layer.stamps.values());
+        // A walkable tile in a layer of walls is a gap in them, and no sign of ground.
+        let counts = |layer: &&Stamped| wanted == Role::Solid || layer.sheet.named != Some(Role::Solid);
+        let stamps = layers.iter().filter(counts).flat_map(|layer| layer.stamps.values());
         let plain = stamps.filter(|stamp| stamp.role == wanted && stamp.shapes.is_empty());
         plain.map(|stamp| stamp.count as u64).sum::<u64>()
     };
