@@ -141,7 +141,7 @@ fn a_navmesh_is_never_an_obstacle() {
 
 #[test]
 fn spawns_patrols_and_areas_become_markers() {
-    let read = read(&map(r#"<objectgroup name="Things">
+    let read = read(&map(r#"<objectgroup name="Object group">
         <object name="PlayerStart" x="1" y="2"><point/></object>
         <object name="Red spawn" x="4" y="4" width="2" height="2"/>
         <object name="Guard" x="1" y="1"><polyline points="0,0 9,0"/></object>

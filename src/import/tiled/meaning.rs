@@ -74,7 +74,8 @@ pub fn of_name(name: &str, properties: &Properties) -> Option<Role> {
         let said = flag(properties, &["locked", "closed"]).or(flag(properties, &["open"]).map(|open| !open));
         said.unwrap_or_else(|| mentions(name, &["locked", "closed", "secret"]))
     };
-    match roles::suggested_by(name) {
+    // `Group 1` and `Object group` are Tiled's own words for layers, and say nothing.
+    match roles::suggested_by(name).filter(|&role| role != Role::Group) {
         Some(Role::ClosedDoor) if !shut() => Some(Role::OpenDoor),
         _ if mentions(name, &["no", "non", "not"]) => None,
         None if mentions(name, &BLOCKING) || mentions(name, &["block", "blocker"]) => Some(Role::Solid),
