@@ -9,6 +9,8 @@ use levelscope::geometry::Point;
 use levelscope::import::Layer;
 use levelscope::scene::Camera;
 
+const LISTED_REPAIRS: usize = 50;
+
 pub fn write(out: &mut impl Write, request: &Request, response: &Response) -> Result<()> {
     match (request, response) {
         (_, Response::Info(info)) => write_info(out, info),
@@ -54,7 +56,10 @@ fn write_info(out: &mut impl Write, info: &InfoResponse) -> Result<()> {
     writeln!(out, "separate parts {}", info.components)?;
     writeln!(out, "open ground    {}", xy(info.open_ground.at))?;
     writeln!(out, "repairs        {}", info.repairs.len())?;
-    info.repairs.iter().try_for_each(|repair| {
+    if info.repairs.len() > LISTED_REPAIRS {
+        writeln!(out, "  The first {LISTED_REPAIRS} follow; --json lists them all.")?;
+    }
+    info.repairs.iter().take(LISTED_REPAIRS).try_for_each(|repair| {
         writeln!(out, "  {}{}", repair.message, repair.at.map(|at| format!(", at {at}")).unwrap_or_default())
     })
 }

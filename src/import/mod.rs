@@ -9,6 +9,7 @@ mod mask;
 mod moving_ai;
 mod picture;
 mod polyanya;
+mod role_grid;
 pub mod roles;
 mod ros;
 mod segments;

@@ -1,7 +1,8 @@
 //! The grid maps of Sturtevant's Moving AI benchmarks. One unit is one cell, with y down.
 
 use super::drawing::Drawing;
-use super::mask::{Mask, Patch, RoleGrid};
+use super::mask::Mask;
+use super::role_grid::{Patch, RoleGrid};
 use crate::InputError;
 use crate::error::refuse;
 use crate::scene::Role;

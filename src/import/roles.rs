@@ -42,6 +42,15 @@ pub fn words(name: &str) -> Vec<String> {
     spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(Into::into).collect()
 }
 
+/// Whether a word is in a list, as it stands or in the plural.
+pub(super) fn is_among(word: &str, list: &[&str]) -> bool {
+    list.contains(&word) || word.strip_suffix('s').is_some_and(|single| list.contains(&single))
+}
+
+pub(super) fn mentions(name: &str, list: &[&str]) -> bool {
+    words(name).iter().any(|word| is_among(word, list))
+}
+
 /// The role that a longer name suggests, such as `Red spawn` or `glass_wall`. A special role wins
 /// over floor and solid; otherwise the last word does, as it is the noun.
 pub fn suggested_by(name: &str) -> Option<Role> {

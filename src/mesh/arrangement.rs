@@ -74,18 +74,23 @@ impl<'a> Arrangement<'a> {
             }
         };
         add_shapes(&level.shapes, &mut sources, &mut lines);
+        let bounds = level.bounds();
+        let touching = bounds.tolerance();
+        let mut mends = level
+            .gap
+            .filter(|&gap| gap > touching)
+            .map(|gap| weld_outlines(&mut lines, gap))
+            .unwrap_or_default();
         for wall in level.walls.iter().filter(|wall| wall.floor == floor) {
             lines.extend(wall.points.windows(2).map(|side| (sources.len() as u32, [side[0], side[1]])));
             sources.push(Source::Wall(wall));
         }
-        let bounds = level.bounds();
-        let (touching, mut mends) = (bounds.tolerance(), Vec::new());
         if !level.walls.is_empty() {
-            mends =
-                bridge_loose_ends(&mut lines, level.gap.unwrap_or(LOOSE_END * bounds.diagonal()), touching);
-        }
-        if let Some(gap) = level.gap.filter(|&gap| gap > touching) {
-            mends.extend(weld_outlines(&mut lines, gap));
+            mends.extend(bridge_loose_ends(
+                &mut lines,
+                level.gap.unwrap_or(LOOSE_END * bounds.diagonal()),
+                touching,
+            ));
         }
         add_shapes(margins, &mut sources, &mut lines);
 
@@ -239,7 +244,9 @@ impl<'a> Arrangement<'a> {
             let sources: Vec<usize> = self.sources_of(side).collect();
             if self.faces[side.index()].or(self.faces[side.rev().index()]).is_some() {
                 sources.iter().for_each(|&source| counts[source] = true);
-            } else if let [a, b, ..] = sources[..] {
+            } else if let [a, b, ..] = sources[..]
+                && !sources.iter().any(|&source| self.is_door(source))
+            {
                 let [from, to] = ends(side);
                 faults.entry(([a.min(b), a.max(b)], None)).or_insert(from.towards(to, 0.5));
             }
@@ -264,6 +271,11 @@ impl<'a> Arrangement<'a> {
             Repair::new(format!("{} makes no wall: {why}", self.name(source)), points.first().copied())
         });
         self.trimmed.iter().cloned().chain(mended).chain(idle).collect()
+    }
+
+    /// A door is meant to lie against the walls round it.
+    fn is_door(&self, source: usize) -> bool {
+        matches!(self.sources[source], Source::Ring { shape, .. } if self.shapes[shape].barrier == Some(Barrier::ClosedDoor))
     }
 
     fn name(&self, source: usize) -> String {

@@ -1,6 +1,6 @@
 //! The scene file, `NAME.levelscope.json`.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -41,15 +41,31 @@ pub struct SceneFile {
     picture: Option<Picture>,
 }
 
+/// The keys that every version has, and that are read before any other.
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    format: String,
+    version: u64,
+}
+
+impl Header {
+    pub fn current() -> Self {
+        Self { format: FORMAT.into(), version: VERSION }
+    }
+}
+
 /// Reads the whole scene or none of it.
 pub fn read(text: &str) -> Result<Scene, InputError> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: String,
-        version: u64,
-    }
+    read_with(serde_json::from_str(text), || serde_json::from_str(text))
+}
+
+/// The same, from any source that can be parsed twice.
+pub fn read_with<E: Display>(
+    header: Result<Header, E>,
+    whole: impl FnOnce() -> Result<SceneFile, E>,
+) -> Result<Scene, InputError> {
     let damaged = |error| InputError::new(format!("the scene is damaged: {error}"));
-    let Header { format, version } = serde_json::from_str(text).map_err(damaged)?;
+    let Header { format, version } = header.map_err(damaged)?;
     if format != FORMAT || version == 0 {
         refuse!("it is not a Levelscope scene");
     } else if version > VERSION {
@@ -57,8 +73,7 @@ pub fn read(text: &str) -> Result<Scene, InputError> {
             "it is a version {version} scene, and this Levelscope reads up to version {VERSION}. Use a newer one"
         );
     }
-    let SceneFile { name, settings, markers, level, source, picture, .. } =
-        serde_json::from_str(text).map_err(damaged)?;
+    let SceneFile { name, settings, markers, level, source, picture, .. } = whole().map_err(damaged)?;
     let scene = Scene { name, level, markers, settings, source, picture };
     scene.validate()?;
     Ok(scene)

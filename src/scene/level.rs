@@ -125,8 +125,8 @@ pub struct Level {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<f64>>", optional))]
     pub heights: Vec<f64>,
-    /// Outlines nearer to each other than this are made to touch. If absent, only the loose ends of
-    /// thin walls are extended, by up to 1/2,000 of the level's diagonal.
+    /// Shapes nearer to each other than this are made to touch, and the loose ends of thin walls are
+    /// extended by up to this. If absent, only the latter are, by 1/2,000 of the level's diagonal.
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]
     pub gap: Option<f64>,

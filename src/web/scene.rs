@@ -1,12 +1,14 @@
+use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
 use crate::geometry::{Bounds, Point};
 use crate::scene::{self, Scene, file};
 
+/// Takes a scene file that is already parsed, which keeps a JSON parser out of the first download.
 #[wasm_bindgen(js_name = readScene, unchecked_return_type = "api.Scene")]
-pub fn read_scene(text: &str) -> Result<JsValue, JsValue> {
-    to_js(&file::read(text)?)
+pub fn read_scene(parsed: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&file::read_with(from_value(parsed.clone()), || from_value(parsed))?)
 }
 
 #[wasm_bindgen(js_name = writeScene)]
@@ -19,7 +21,7 @@ pub fn write_scene(
 /// The keys that make a scene object a scene file.
 #[wasm_bindgen(js_name = sceneHeader, unchecked_return_type = "{ format: string; version: number }")]
 pub fn scene_header() -> Result<JsValue, JsValue> {
-    to_js(&serde_json::json!({ "format": file::FORMAT, "version": file::VERSION }))
+    to_js(&file::Header::current())
 }
 
 #[wasm_bindgen(js_name = reviseScene, unchecked_return_type = "api.Scene")]

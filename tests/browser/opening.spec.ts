@@ -41,7 +41,7 @@ test("WKT, GeoJSON and segment CSV open, picked or dropped", async ({ app, page 
   await app.expectColour([10, 5], "outside");
 
   await app.open('{"type":"Polygon","coordinates":[[[0,0],[6,0],[0,5],[0,0]]]}', "wedge.json");
-  await expect(page.getByText("15 m² of floor in 1 part")).toBeVisible();
+  await expect(page.getByText("6 m × 5 m")).toBeVisible();
 
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();

@@ -266,7 +266,7 @@ export class Studio implements Bench {
 }
 
 function sampleVersion({ text }: Sample): Version {
-  return { id: newId(), scene: readScene(text), repairs: [], pristine: true };
+  return { id: newId(), scene: readScene(JSON.parse(text)), repairs: [], pristine: true };
 }
 
 /** Of a picture, from three of its corners. */

@@ -1,25 +1,67 @@
 //! What the names of groups and shapes say.
 
-use crate::import::roles::{suggested_by, words};
+use crate::import::roles::{is_among, mentions, suggested_by, words};
 use crate::scene::Role;
 
 const LONGEST: usize = 60;
 /// The words from which editors make up ids.
-const GENERATED: &str = "a g svg svgid xmlid id path rect rectangle circle ellipse line polyline polygon use \
-    group layer frame vector union subtract intersect exclude star clip mask copy shape artboard page surface \
-    symbol compound stroke";
+const GENERATED: &[&str] = &[
+    "a",
+    "g",
+    "svg",
+    "svgid",
+    "xmlid",
+    "id",
+    "path",
+    "rect",
+    "rectangle",
+    "circle",
+    "ellipse",
+    "line",
+    "polyline",
+    "polygon",
+    "use",
+    "group",
+    "layer",
+    "frame",
+    "vector",
+    "union",
+    "subtract",
+    "intersect",
+    "exclude",
+    "star",
+    "clip",
+    "mask",
+    "copy",
+    "shape",
+    "artboard",
+    "page",
+    "surface",
+    "symbol",
+    "compound",
+    "stroke",
+];
 /// Parts of the sheet, not of the level.
-const ANNOTATIONS: &str = "scale scalebar legend button grid gridline guide compass dimension annotation \
-    titleblock text logo watermark";
-const ORDINALS: &str = "ground first second third fourth fifth upper lower top main st nd rd th";
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|entry| entry == word || word.strip_suffix('s') == Some(entry))
-}
-
-fn mentions(name: &str, list: &str) -> bool {
-    words(name).iter().any(|word| is_among(word, list))
-}
+const ANNOTATIONS: &[&str] = &[
+    "scale",
+    "scalebar",
+    "legend",
+    "button",
+    "grid",
+    "gridline",
+    "guide",
+    "compass",
+    "dimension",
+    "annotation",
+    "titleblock",
+    "text",
+    "logo",
+    "watermark",
+];
+const ORDINALS: &[&str] = &[
+    "ground", "first", "second", "third", "fourth", "fifth", "upper", "lower", "top", "main", "st", "nd",
+    "rd", "th",
+];
 
 /// The name as its author typed it, unless an editor made it up.
 pub fn meaningful(name: &str) -> Option<String> {
@@ -48,24 +90,26 @@ pub fn is_annotation(name: &str) -> bool {
 
 pub fn is_storey(name: &str) -> bool {
     let numbered = name.contains(|c: char| c.is_ascii_digit()) || mentions(name, ORDINALS);
-    mentions(name, "storey basement cellar attic upstairs downstairs")
-        || numbered && mentions(name, "floor level")
+    mentions(name, &["storey", "basement", "cellar", "attic", "upstairs", "downstairs"])
+        || numbered && mentions(name, &["floor", "level"])
 }
 
 pub fn is_ground_storey(name: &str) -> bool {
-    mentions(name, "ground main downstairs")
+    mentions(name, &["ground", "main", "downstairs"])
 }
 
 /// "Group" is the editors' word for any group, and "Floor plan" names a whole drawing.
 pub fn role(name: &str) -> Option<Role> {
-    suggested_by(name).filter(|&role| role != Role::Group && !(role == Role::Floor && mentions(name, "plan")))
+    suggested_by(name)
+        .filter(|&role| role != Role::Group && !(role == Role::Floor && mentions(name, &["plan"])))
 }
 
 /// `Red spawn 2` belongs to the team `Red`.
 pub fn team(name: &str) -> Option<String> {
     let mut words = words(name);
     words.retain(|word| {
-        !is_among(word, "spawn point team player") && (word.len() == 1 || !is_among(word, GENERATED))
+        !is_among(word, &["spawn", "point", "team", "player"])
+            && (word.len() == 1 || !is_among(word, GENERATED))
     });
     let team = words.join(" ");
     let mut letters = team.chars();

@@ -2,7 +2,7 @@
 
 use tiled::{Properties, PropertyValue};
 
-use crate::import::roles::{self, words};
+use crate::import::roles::{self, mentions, words};
 use crate::scene::Role;
 
 const BLOCKING: [&str; 11] = [
@@ -62,10 +62,6 @@ pub fn of_properties(properties: &Properties) -> Option<Role> {
         (Some(false), _) => Some(Role::Floor),
         (None, _) => None,
     }
-}
-
-fn mentions(name: &str, any: &[&str]) -> bool {
-    words(name).iter().any(|word| any.contains(&word.as_str()) || any.contains(&word.trim_end_matches('s')))
 }
 
 /// A door is open unless its name or its properties say otherwise.

@@ -9,7 +9,7 @@ use super::{Context, Sheet, meaning};
 use crate::InputError;
 use crate::geometry::Point;
 use crate::import::drawing::{Drawing, Traits};
-use crate::import::mask::{is_terrain, rectangle};
+use crate::import::role_grid::{is_terrain, rectangle};
 use crate::scene::{Fill, Role};
 
 /// A navmesh is already shrunk by a body's radius, so it is the floor only if there are no tiles.

@@ -6,7 +6,7 @@ use tiled::{ObjectData, ObjectShape, TileData, Tileset};
 
 use super::meaning;
 use crate::geometry::{Bounds, Point};
-use crate::import::mask::rectangle;
+use crate::import::role_grid::rectangle;
 use crate::scene::Role;
 
 #[derive(Clone, Copy, PartialEq)]

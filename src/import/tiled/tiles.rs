@@ -11,7 +11,8 @@ use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::Point;
 use crate::import::drawing::{Drawing, Traits};
-use crate::import::mask::{MOST_CELLS, Mask, Patch, RoleGrid, is_clockwise, is_terrain, rectangle};
+use crate::import::mask::{MOST_CELLS, Mask};
+use crate::import::role_grid::{Patch, RoleGrid, is_clockwise, is_terrain, rectangle};
 use crate::scene::{Fill, MOST_VERTICES, Role};
 
 const FLIPPED_ACROSS: u32 = 1 << 31;

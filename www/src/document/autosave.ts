@@ -92,7 +92,7 @@ export class Autosave {
       ["index", "scenes"].map((store) => transaction.objectStore(store).get(key)),
     );
     if (!saved) throw new Error("another tab has deleted it");
-    const version = { id: newId(), scene: readScene(JSON.stringify(file)), repairs: [] };
+    const version = { id: newId(), scene: readScene(file), repairs: [] };
     this.#slots.set(version.id, { key, stamp: saved.stamp, scene: version.scene });
     return version;
   }

@@ -60,6 +60,6 @@ export function placeList(bench: Bench, title: string, places: Repair[]): Templa
   const unlisted = places.length - MOST_LISTED;
   return html`<details class="repairs">
     <summary>${title} <small>${places.length}</small></summary>
-    <ul aria-label=${title}>${places.slice(0, MOST_LISTED).map(item)}${unlisted > 0 ? html`<li>and ${unlisted} more, which <code>levelscope info</code> lists</li>` : nothing}</ul>
+    <ul aria-label=${title}>${places.slice(0, MOST_LISTED).map(item)}${unlisted > 0 ? html`<li>and ${unlisted} more, which <code>levelscope info --json</code> lists</li>` : nothing}</ul>
   </details>`;
 }
