@@ -14,14 +14,16 @@ const files =
     : ["barrow", "foundry", "manor"].map((name) => `www/samples/${name}.levelscope.json`);
 
 /** Runs in the page. Best of five, in milliseconds; views and paths leave out the crossing into wasm. */
-async function timeEngine({ url, name, text, points }) {
+async function timeEngine({ url, name, base64, points }) {
   const load = async (module) => {
     const glue = await import(`${url}${module}.js`);
     await glue.default({ module_or_path: await (await fetch(`${url}${module}_bg.wasm`)).arrayBuffer() });
     return glue;
   };
   const [wasm, importer] = [await load("levelscope"), await load("importer")];
-  const { level, settings } = importer.importLevel([name], [new TextEncoder().encode(text)], {}).scene;
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const open = () => importer.importLevel([name], [bytes], {}).scene;
+  const { level, settings } = open();
   const finish = (job) => {
     const response = job.step(1e9);
     job.free();
@@ -61,7 +63,16 @@ async function timeEngine({ url, name, text, points }) {
   const warm = (request) => best(() => engine.start(request(Array(10).fill(places).flat())), finish) / 10;
   return {
     places,
-    times: [cold(views(places.slice(0, 1))), cold(paths(places.slice(0, 1))), warm(views), warm(paths)],
+    times: [
+      best(
+        () => {},
+        () => new wasm.Engine(open().level, settings).free(),
+      ),
+      cold(views(places.slice(0, 1))),
+      cold(paths(places.slice(0, 1))),
+      warm(views),
+      warm(paths),
+    ],
   };
 }
 
@@ -124,9 +135,9 @@ async function timePage(page, file, places) {
 const [site, generated] = [await serve(), await serve("www")];
 const browser = await chromium.launch(launchOptions);
 console.log(
-  "\n| Chromium, ms | First view | First path | 1,000 views | 1,000 paths | Camera drag | Drag among Fisk's | Flood scrub |",
+  "\n| Chromium, ms | Open | First view | First path | 1,000 views | 1,000 paths | Camera drag | Drag among Fisk's | Flood scrub |",
 );
-console.log("|---|--:|--:|--:|--:|--:|--:|--:|");
+console.log("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
 for (const file of files) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
   page.setDefaultTimeout(180_000);
@@ -137,7 +148,7 @@ for (const file of files) {
   const { places, times } = await page.evaluate(timeEngine, {
     url: `${generated.url}generated/`,
     name: file,
-    text: readFileSync(file, "utf8"),
+    base64: readFileSync(file, "base64"),
     points,
   });
   await page.goto(site.url);

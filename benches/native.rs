@@ -31,11 +31,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             ["barrow", "foundry", "manor"].map(|name| format!("www/samples/{name}.levelscope.json")).into();
     }
     println!(
-        "| Native, ms | Vertices | First view | First path | 1,000 views | 1,000 paths | Two floods | Fisk | Tour |"
+        "| Native, ms | Vertices | Open | First view | First path | 1,000 views | 1,000 paths | Two floods | Fisk | Tour |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     for file in files {
-        let scene = levelscope::import::open(&file, &std::fs::read(&file)?)?.scene;
+        let bytes = std::fs::read(&file)?;
+        let open = || levelscope::import::open(&file, &bytes).map(|imported| imported.scene);
+        let (scene, opening) =
+            (open()?, best_ms(|| open().and_then(|scene| Engine::new(&scene.level, &scene.settings))));
         let fresh = || Engine::new(&scene.level, &scene.settings);
         let engine = fresh()?;
         let mesh = &engine.surfaces().walk;
@@ -78,7 +81,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }),
         ]
         .map(|request| best_ms(|| engine.run(&request)));
-        let figures: Vec<String> = cold.iter().chain(&warm).map(|ms| format!("{ms:.2}")).collect();
+        let figures: Vec<String> =
+            [opening].iter().chain(&cold).chain(&warm).map(|ms| format!("{ms:.2}")).collect();
         println!("| {} | {} | {} |", scene.name, mesh.vertex_count(), figures.join(" | "));
     }
     Ok(())

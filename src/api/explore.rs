@@ -62,7 +62,8 @@ pub(super) fn cameras(surfaces: &Surfaces, request: &CamerasRequest) -> Result<C
     let mut spots: Vec<Spot> = fisk.cameras.iter().map(|&vertex| mesh.vertex_spot(vertex)).collect();
     let mut coverage = Coverage::new(mesh);
     if request.coverage < 1.0 {
-        spots = enough_for_share(&mut coverage, &spots, request.coverage);
+        spots =
+            enough_for_share(&mut coverage, &spots, request.coverage).into_iter().map(|i| spots[i]).collect();
     } else {
         for &spot in &spots {
             coverage.add(spot, &Lens::default());

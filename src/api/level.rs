@@ -46,7 +46,7 @@ pub(super) fn info(Surfaces { sight, walk, repairs, .. }: &Surfaces) -> InfoResp
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct PlanResponse {
     pub floor: Rows<6>,
-    /// The floor that lies under water or low cover.
+    /// The floor that lies under water or low cover, or too near a wall for the body radius.
     pub unwalkable: Rows<6>,
     /// In order along each ring.
     pub solid_walls: Rows<4>,

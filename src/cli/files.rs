@@ -34,16 +34,18 @@ pub fn level(path: &Path, choices: &Choices) -> Result<Imported, InputError> {
     import::open_with(&path.to_string_lossy(), &read(path)?, &companion, choices)
 }
 
-/// Replaces the file in one step, so that a failure leaves the old one whole.
-pub fn write_scene(path: &Path, level: &Path, scene: Scene) -> Result<(), InputError> {
-    let is_level =
-        path.canonicalize().is_ok_and(|path| level.canonicalize().is_ok_and(|level| level == path));
-    if is_level && self::level(level, &Choices::default())?.format != import::Format::Scene {
-        return Err(fault(path, "this is the level itself. Write the scene to another file"));
+/// Replaces nothing but a scene, and that in one step, so that a failure leaves the old one whole.
+pub fn write_scene(path: &Path, scene: Scene) -> Result<(), InputError> {
+    let is_scene =
+        |bytes: &[u8]| import::open("", bytes).is_ok_and(|old| old.format == import::Format::Scene);
+    if path.exists() && read(path).map(|bytes| !bytes.is_empty() && !is_scene(&bytes))? {
+        return Err(fault(path, "this file exists and is not a scene that can be read. Choose another name"));
     }
+    let text = file::write(scene);
+    import::check_size(text.len() as u64).map_err(|error| fault(path, error))?;
     let mut draft = path.as_os_str().to_owned();
     draft.push(".part");
-    std::fs::write(&draft, file::write(scene))
+    std::fs::write(&draft, text)
         .and_then(|()| std::fs::rename(&draft, path))
         .map_err(|error| fault(path, error))
 }

@@ -45,6 +45,7 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> Result<(), InputError> {
     let common = arguments.command.common();
     let Imported { scene, mut repairs, layers, .. } = common.reading.open(&common.level)?;
+    let settings = scene.settings;
     let request = arguments.command.request(&scene)?;
 
     let (engine, prepare_ms) = timed(|| {
@@ -63,12 +64,21 @@ fn run(arguments: &Arguments) -> Result<(), InputError> {
     repairs.extend(engine.astray(&scene.markers));
     let layers = if matches!(response, Response::Info(_)) { layers } else { Vec::new() };
     if let Command::Convert { out, .. } = &arguments.command {
-        files::write_scene(out, &common.level, scene)?;
+        files::write_scene(out, scene)?;
     }
     if let Response::Info(info) = &mut response {
         info.repairs = repairs;
     } else if !repairs.is_empty() && !arguments.json {
         eprintln!("levelscope: the level needed {} repair(s); `levelscope info` lists them", repairs.len());
+    }
+    if settings.scale_is_guess
+        && !arguments.json
+        && matches!(response, Response::Tour(_) | Response::Flood(_))
+    {
+        eprintln!(
+            "levelscope: times take one unit as {} m, which is a guess; set it with --scale",
+            settings.metres_per_unit
+        );
     }
     if let Response::Flood(flood) = &mut response
         && let (Some(grid), Some(path)) = (flood.grid.take(), arguments.command.grid_out())

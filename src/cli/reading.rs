@@ -107,11 +107,13 @@ impl Reading {
             alpha: self.alpha.or(kept.alpha),
             colour_at: self.colour_at.map(|place| place.at).or(kept.colour_at),
             tolerance: self.tolerance.or(kept.tolerance),
+            origin: kept.origin,
         }
     }
 
     fn adjust(&self, Scene { settings, level, .. }: &mut Scene) {
         settings.metres_per_unit = self.scale.or(self.measure).unwrap_or(settings.metres_per_unit);
+        settings.scale_is_guess &= self.scale.or(self.measure).is_none();
         settings.speed = self.speed.unwrap_or(settings.speed);
         settings.radius = self.radius.unwrap_or(settings.radius);
         let Some(doors) = self.doors else { return };

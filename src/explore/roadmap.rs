@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
-use super::Fisk;
+use super::{Fisk, enough_for_share};
 use crate::InputError;
 use crate::mesh::{Mesh, Spot, Surfaces};
+use crate::sight::{Coverage, Lens};
 use crate::walk::{Graph, NodeId};
 
 /// The thesis' shortest-path roadmap: the corner graph, with Fisk's cameras as its stops.
@@ -20,9 +21,7 @@ impl Roadmap {
     /// The cameras stand where a walker can, and see all such floor.
     pub fn new(surfaces: &Surfaces, pace: f64) -> Result<Self, InputError> {
         let Surfaces { sight, walk, vantage, links, .. } = surfaces;
-        let spots = Fisk::new(vantage).cameras.into_iter().map(|vertex| vantage.vertex_spot(vertex));
-        let (stops, eyes): (Vec<Spot>, Vec<Spot>) =
-            spots.filter_map(|spot| walk.carry(spot, vantage).zip(sight.carry(spot, vantage))).unzip();
+        let (stops, eyes): (Vec<Spot>, Vec<Spot>) = cameras(surfaces).into_iter().unzip();
         let graph = Graph::new(walk, links, pace, &stops)?;
         let mut camera_at = vec![None; graph.node_count()];
         for (number, stop) in graph.stops().enumerate() {
@@ -51,4 +50,33 @@ impl Roadmap {
             None => self.sight.carry(self.graph.spot(node), self.graph.mesh()),
         }
     }
+}
+
+/// Each camera's spot on the walk mesh and on the sight mesh.
+fn cameras(Surfaces { sight, walk, vantage, radius, .. }: &Surfaces) -> Vec<(Spot, Spot)> {
+    let fisk = |mesh: &Mesh| {
+        Fisk::new(mesh).cameras.into_iter().map(|vertex| mesh.vertex_spot(vertex)).collect::<Vec<_>>()
+    };
+    let sure: Vec<_> = fisk(vantage)
+        .into_iter()
+        .filter_map(|spot| walk.carry(spot, vantage).zip(sight.carry(spot, vantage)))
+        .collect();
+    if *radius == 0.0 {
+        return sure;
+    }
+    // A body radius rounds each corner into many, and so would multiply the cameras. Those of the
+    // level as drawn step back from the walls instead, and others fill in what they then miss.
+    let stepped_back =
+        fisk(sight).into_iter().filter_map(|spot| walk.nearest(sight.place(spot), 4.0 * radius));
+    let mut cameras: Vec<_> =
+        stepped_back.filter_map(|stop| Some((stop, sight.carry(stop, walk)?))).collect();
+    let mut coverage = Coverage::new(sight);
+    cameras.iter().for_each(|camera| _ = coverage.add(camera.1, &Lens::default()));
+    let eyes: Vec<Spot> = sure.iter().map(|camera| camera.1).collect();
+    cameras.extend(enough_for_share(&mut coverage, &eyes, 1.0).into_iter().map(|index| sure[index]));
+    // A part of the floor may be seen whole from another, and must still have a camera to start from.
+    let mut served = vec![false; walk.component_areas().len()];
+    cameras.iter().for_each(|camera| served[walk.component(camera.0.triangle)] = true);
+    cameras.extend(sure.iter().filter(|camera| !served[walk.component(camera.0.triangle)]));
+    cameras
 }

@@ -1,5 +1,7 @@
 //! Collects what an importer finds into a scene, as the user's choices say.
 
+use std::collections::HashMap;
+
 use base64::Engine;
 use geo::{Geometry, InteriorPoint, LineString, Polygon};
 use serde::Serialize;
@@ -9,8 +11,11 @@ use crate::error::refuse;
 use crate::geometry::{Bounds, Point, convex};
 use crate::scene::{
     Barrier, Camera, Choices, Fill, Lens, Link, MOST_VERTICES, Mark, MarkKind, Picture, Place, Repair, Role,
-    Scene, Shape, Team, Wall,
+    Scene, Settings, Shape, Team, Wall,
 };
+
+/// In base64 it must still fit in a scene file that can be opened.
+const LARGEST_PICTURE: usize = 64 << 20;
 
 /// A named part of a file, whose meaning the user may change.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,7 +45,11 @@ pub struct Drawing<'a> {
     pub repairs: Vec<Repair>,
     pub choices: &'a Choices,
     pub(super) layers: Vec<Layer>,
-    pub(super) has_scale: bool,
+    /// See [`Choices::origin`].
+    pub(super) origin: Option<Point>,
+    /// Where each layer and each group of points is, by name.
+    layer_at: HashMap<String, usize>,
+    group_at: HashMap<String, usize>,
     /// The shapes that were given no role.
     pub(super) unmarked: Vec<usize>,
     /// How many polygons, lines and points have come, and how many vertices.
@@ -63,8 +72,21 @@ fn barrier(role: Role) -> Option<Option<Barrier>> {
 
 impl<'a> Drawing<'a> {
     pub fn new(choices: &'a Choices) -> Self {
-        let (scene, repairs, layers, unmarked, counts) = Default::default();
-        Self { scene, repairs, choices, layers, has_scale: false, unmarked, counts, vertices: 0 }
+        let (repairs, layers, layer_at, group_at, unmarked, counts) = Default::default();
+        let scene =
+            Scene { settings: Settings { scale_is_guess: true, ..Settings::default() }, ..Scene::default() };
+        Self {
+            scene,
+            repairs,
+            choices,
+            layers,
+            origin: None,
+            layer_at,
+            group_at,
+            unmarked,
+            counts,
+            vertices: 0,
+        }
     }
 
     pub fn note(&mut self, repair: Repair) {
@@ -73,7 +95,7 @@ impl<'a> Drawing<'a> {
 
     /// For a format that knows how long its unit is, or has a usual length for it.
     pub fn set_scale(&mut self, metres_per_unit: f64) {
-        (self.scene.settings.metres_per_unit, self.has_scale) = (metres_per_unit, true);
+        (self.scene.settings.metres_per_unit, self.scene.settings.scale_is_guess) = (metres_per_unit, false);
     }
 
     /// A picture that no browser shows is only decoration, so it is left out with a note.
@@ -81,6 +103,9 @@ impl<'a> Drawing<'a> {
         let kind =
             image::guess_format(bytes).ok().and_then(|format| format.to_mime_type().strip_prefix("image/"));
         match kind.filter(|kind| Picture::TYPES.contains(kind)) {
+            Some(_) if bytes.len() > LARGEST_PICTURE => {
+                self.note(Repair::new("the picture is over 64 MB, and was left out", None))
+            }
             Some(kind) => {
                 let data =
                     format!("data:image/{kind};base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes));
@@ -102,7 +127,7 @@ impl<'a> Drawing<'a> {
             .or_else(|| given.next().map(|entry| entry.1))
             .copied()
             .filter(|&role| role != Role::Auto);
-        let index = self.layers.iter().rposition(|layer| layer.name == name).unwrap_or_else(|| {
+        let index = *self.layer_at.entry(name.into()).or_insert_with(|| {
             self.layers.push(Layer { name: name.into(), count: 0, suggested, role: suggested });
             self.layers.len() - 1
         });
@@ -256,8 +281,8 @@ impl<'a> Drawing<'a> {
             }
             Role::Group => {
                 let name = traits.name.clone().or_else(|| traits.layer.clone()).unwrap_or(name);
-                match markers.marks.iter_mut().rfind(|mark| mark.kind == MarkKind::Group && mark.name == name)
-                {
+                let index = *self.group_at.entry(name.clone()).or_insert(markers.marks.len());
+                match markers.marks.get_mut(index) {
                     Some(group) => group.points.push(at),
                     None => self.mark(name, MarkKind::Group, vec![at]),
                 }

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{segments, wkt};
+use super::{segments, wkt, xml};
 use crate::InputError;
 use crate::error::refuse;
 
@@ -104,12 +104,7 @@ fn of_json(text: &str) -> Result<Format, InputError> {
 }
 
 fn of_xml(text: &str) -> Result<Format, InputError> {
-    let outside_comments = text
-        .split("<!--")
-        .enumerate()
-        .map(|(i, part)| if i == 0 { part } else { part.split_once("-->").map_or("", |p| p.1) });
-    let mut tags =
-        outside_comments.flat_map(|part| part.split('<').skip(1)).filter(|tag| !tag.starts_with(['?', '!']));
+    let mut tags = xml::tags(text);
     let root = tags
         .next()
         .unwrap_or_default()

@@ -39,13 +39,14 @@ pub fn read(text: &str, drawing: &mut Drawing) -> Result<(), InputError> {
         .iter()
         .filter_map(|part| part.1.bounding_rect())
         .flat_map(|rect| [rect.min().into(), rect.max().into()]);
-    if let Some(project) = projection(Bounds::of(corners)) {
+    let bounds = Bounds::of(corners);
+    if is_in_degrees(bounds) {
+        let origin = *drawing.origin.insert(drawing.choices.origin.unwrap_or(bounds.min));
+        let project = projection(origin);
         drawing.set_scale(1.0);
         parts.iter_mut().for_each(|part| part.1.map_coords_in_place(&project));
-        drawing.note(Repair::new(
-            "longitude and latitude were turned into metres from the south-west corner",
-            None,
-        ));
+        drawing
+            .note(Repair::new(format!("longitude and latitude were turned into metres from {origin}"), None));
     }
     for (index, geometry, traits) in parts {
         drawing
@@ -120,20 +121,23 @@ fn traits(feature: &Feature) -> Result<Traits, InputError> {
 
 /// Levels are drawn in their own plane, but a site traced on a web map is in degrees, which are not
 /// square. Such a file is recognised by being tiny, away from the origin and within the globe.
-fn projection(bounds: Bounds) -> Option<impl Fn(geo::Coord) -> geo::Coord> {
+fn is_in_degrees(bounds: Bounds) -> bool {
     let globe = Bounds { min: Point::new(-180.0, -85.0), max: Point::new(180.0, 85.0) };
-    let in_degrees = globe.contains(bounds.min)
+    globe.contains(bounds.min)
         && globe.contains(bounds.max)
         && bounds.diagonal() < 0.2
-        && bounds.centre().length() > 1.0;
+        && bounds.centre().length() > 1.0
+}
+
+fn projection(origin: Point) -> impl Fn(geo::Coord) -> geo::Coord {
     // The radii of curvature of the WGS 84 ellipsoid, along the parallel and the meridian.
     let (major, eccentricity_squared) = (6_378_137.0, 6.694_379_990_14e-3);
-    let latitude = Point::from_angle(bounds.centre().y.to_radians());
+    let latitude = Point::from_angle(origin.y.to_radians());
     let flattening = 1.0 - eccentricity_squared * latitude.y * latitude.y;
     let normal = major / flattening.sqrt();
     let (east, north) = (normal * latitude.x, normal * (1.0 - eccentricity_squared) / flattening);
-    in_degrees.then_some(move |c: geo::Coord| geo::Coord {
-        x: (c.x - bounds.min.x).to_radians() * east,
-        y: (c.y - bounds.min.y).to_radians() * north,
-    })
+    move |c: geo::Coord| geo::Coord {
+        x: (c.x - origin.x).to_radians() * east,
+        y: (c.y - origin.y).to_radians() * north,
+    }
 }

@@ -47,8 +47,6 @@ pub struct Imported {
     pub repairs: Vec<Repair>,
     pub format: Format,
     pub layers: Vec<Layer>,
-    /// Whether the file or its format says how long a unit is.
-    pub has_scale: bool,
 }
 
 /// Reads a level that is one file, with the default choices.
@@ -115,7 +113,6 @@ fn read(name: &str, bytes: &[u8], companions: Companions, choices: &Choices) -> 
                 repairs: Vec::new(),
                 format,
                 layers: Vec::new(),
-                has_scale: true,
             });
         }
         Format::Wkt => wkt::read(&text, &mut drawing),
@@ -131,7 +128,7 @@ fn read(name: &str, bytes: &[u8], companions: Companions, choices: &Choices) -> 
         Format::UniversalVtt => universal_vtt::read(&text, &mut drawing),
     }?;
 
-    let Drawing { mut scene, mut repairs, layers, has_scale, .. } = drawing;
+    let Drawing { mut scene, mut repairs, layers, origin, .. } = drawing;
     let ignored = layers.iter().filter(|layer| layer.role == Role::Ignore);
     repairs.extend(
         ignored.map(|layer| Repair::new(format!("the layer {} is ignored", excerpt(&layer.name)), None)),
@@ -144,10 +141,13 @@ fn read(name: &str, bytes: &[u8], companions: Companions, choices: &Choices) -> 
     if scene.name.is_empty() {
         scene.name = file.rsplit_once('.').map_or(file, |(stem, _)| stem).into();
     }
-    scene.source =
-        Some(Source { file: file.into(), choices: choices.clone(), markers: scene.markers.clone() });
+    scene.source = Some(Source {
+        file: file.into(),
+        choices: Choices { origin, ..choices.clone() },
+        markers: scene.markers.clone(),
+    });
     scene.validate()?;
-    Ok(Imported { scene, repairs, format, layers, has_scale })
+    Ok(Imported { scene, repairs, format, layers })
 }
 
 /// Refuses a file past the limit. Call it before reading one.
@@ -169,7 +169,8 @@ fn text(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
     if text.trim().is_empty() {
         refuse!("the file is empty");
     }
-    Ok(text)
+    // Lines that end in a bare CR are no lines to `str::lines`.
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
 }
 
 /// The start of a user's text, short enough to quote in a message.

@@ -8,6 +8,7 @@ use geo::{Contains, MultiPolygon, Orient};
 use rstar::RTree;
 
 use super::drawing::Drawing;
+use crate::geometry::noding::Network;
 use crate::geometry::{Bounds, convex};
 use crate::scene::{Barrier, Fill, Repair, Shape, Wall};
 
@@ -33,16 +34,19 @@ impl Drawing<'_> {
         }
     }
 
-    /// A drawing with no polygon has its outlines as closed lines.
+    /// A drawing with no polygon has its outlines as closed lines, unless they are rooms that share walls.
     fn enclose_floor(&mut self) {
         let level = &mut self.scene.level;
-        let closed = |wall: &mut Wall| {
+        let closed = |wall: &Wall| {
             wall.barrier == Barrier::Solid
                 && wall.points.len() > 3
                 && wall.points.first() == wall.points.last()
         };
+        if touch(level.walls.iter().filter(|wall| closed(wall))) {
+            return;
+        }
         let rings: Vec<_> =
-            level.walls.extract_if(.., closed).map(|wall| wall.points[1..].to_vec()).collect();
+            level.walls.extract_if(.., |wall| closed(wall)).map(|wall| wall.points[1..].to_vec()).collect();
         if let Some(at) = rings.first().map(|ring| ring[0]) {
             level.shapes.push(Shape {
                 name: "the outline".into(),
@@ -102,4 +106,22 @@ impl Drawing<'_> {
             }
         }
     }
+}
+
+/// Whether any two of the lines meet.
+fn touch<'a>(walls: impl Iterator<Item = &'a Wall>) -> bool {
+    let sides = (0..)
+        .zip(walls)
+        .flat_map(|(source, wall)| wall.points.windows(2).map(move |side| (source, [side[0], side[1]])));
+    let mut network = Network::new(sides);
+    if network.node(Bounds::of(network.points.iter().copied()).tolerance()).is_err() {
+        return true;
+    }
+    let mut owners = vec![None; network.points.len()];
+    network.segments.iter().any(|segment| {
+        segment
+            .ends()
+            .iter()
+            .any(|&end| *owners[end as usize].get_or_insert(segment.source) != segment.source)
+    })
 }

@@ -6,10 +6,24 @@ use crate::error::refuse;
 const DEEPEST: usize = 200;
 const MOST_NODES: u32 = 2_000_000;
 
+/// What follows the `<` of each tag that is outside comments and character data.
+pub fn tags(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        loop {
+            text = text.split_once('<')?.1;
+            match [("!--", "-->"), ("![CDATA[", "]]>")].into_iter().find(|(open, _)| text.starts_with(open)) {
+                Some((_, close)) => text = text.split_once(close)?.1,
+                None if text.starts_with(['?', '!']) => {}
+                None => return text.split('<').next(),
+            }
+        }
+    })
+}
+
 /// The parser recurses, so the depth is checked first.
 pub fn parse(text: &str) -> Result<Document<'_>, InputError> {
     let mut depth = 0usize;
-    for tag in text.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!'])) {
+    for tag in tags(text) {
         if tag.starts_with('/') {
             depth = depth.saturating_sub(1);
         } else if !tag.trim_end().ends_with("/>")

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use spade::Triangulation;
 
+use super::tally::{Ground, Tally};
 use super::triangulation::{Cdt, CdtSide, carve, constraints, ends, has_gap, ids, triangulate};
 use super::trim::{Divide, trim};
 use super::{EdgeFlags, Patch};
@@ -14,8 +15,8 @@ use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::gaps::{bridge_loose_ends, weld_outlines};
 use crate::geometry::noding::{Fault, Mend, Network};
-use crate::geometry::{Bounds, Point, convex, orient};
-use crate::scene::{Barrier, Fill, Level, Repair, Shape, Wall};
+use crate::geometry::{Point, convex, orient};
+use crate::scene::{Barrier, Level, Repair, Shape, Wall};
 
 /// See [`Level::gap`].
 const LOOSE_END: f64 = 5e-4;
@@ -25,16 +26,6 @@ const LOOSE_END: f64 = 5e-4;
 enum Source<'a> {
     Ring { shape: usize, ring: usize },
     Wall(&'a Wall),
-}
-
-/// What lies on a triangle.
-#[derive(Clone, Copy, Default)]
-struct Ground {
-    floor: bool,
-    walkable: bool,
-    screened: bool,
-    /// It would be floor, but for a closed door.
-    door: bool,
 }
 
 /// One side of a wall, with floor on its left.
@@ -63,9 +54,7 @@ impl<'a> Arrangement<'a> {
     pub fn new(level: &'a Level, floor: u16, margins: &'a [Shape]) -> Result<Self, InputError> {
         let (mut shapes, mut sources, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         let mut add_shapes = |added: &'a [Shape], sources: &mut Vec<_>, lines: &mut Vec<_>| {
-            for shape in
-                added.iter().filter(|shape| shape.floor == floor && shape.barrier != Some(Barrier::OpenDoor))
-            {
+            for shape in added.iter().filter(|shape| shape.floor == floor) {
                 for (ring, points) in shape.rings.iter().enumerate() {
                     lines.extend(convex::sides(points).map(|side| (sources.len() as u32, side)));
                     sources.push(Source::Ring { shape: shapes.len(), ring });
@@ -106,38 +95,52 @@ impl<'a> Arrangement<'a> {
         let (grounds, faces, trimmed) = Default::default();
         let mut arrangement = Self { shapes, sources, network, mends, cdt, grounds, faces, trimmed };
         arrangement.grounds = arrangement.survey();
-        let keep: Vec<Point> =
-            level.keep.iter().filter(|place| place.floor == floor).map(|place| place.at).collect();
-        if level.frame.is_some() || !keep.is_empty() {
-            arrangement.trim(level.frame, &keep);
+        if level.frame.is_some() || !level.keep.is_empty() {
+            arrangement.trim(level, floor);
         }
         arrangement.faces = arrangement.cdt.directed_edges().map(|side| arrangement.face(side)).collect();
         Ok(arrangement)
     }
 
-    fn trim(&mut self, frame: Option<Bounds>, keep: &[Point]) {
+    /// Only what was imported is trimmed, and by its own walls, so that no edit makes floor vanish.
+    fn trim(&mut self, level: &Level, floor: u16) {
         let divide = |side: CdtSide| {
-            let each = |barrier| if barrier == Barrier::Solid { Divide::Wall } else { Divide::Opening };
-            self.thin_walls(side).map(each).max().unwrap_or(Divide::Nothing)
+            let each =
+                |wall: &Wall| if wall.barrier == Barrier::Solid { Divide::Wall } else { Divide::Opening };
+            let [left, right] = [side, side.rev()].map(|side| self.grounds[side.face().index()].doorway);
+            let doorway = if left == right { Divide::Nothing } else { Divide::Opening };
+            self.thin_walls(side).filter(|wall| !wall.drawn).map(each).fold(doorway, Divide::max)
         };
-        let mut floor: Vec<bool> = self.grounds.iter().map(|ground| ground.floor || ground.door).collect();
-        self.trimmed = trim(&self.cdt, divide, frame, keep, &mut floor);
-        for (ground, _) in self.grounds.iter_mut().zip(floor).filter(|(_, kept)| !kept) {
+        let keep: Vec<Point> =
+            level.keep.iter().filter(|place| place.floor == floor).map(|place| place.at).collect();
+        let links = level.links.iter().filter(|link| [link.from.floor, link.to.floor] == [floor; 2]);
+        let links: Vec<[Point; 2]> = links.map(|link| [link.from.at, link.to.at]).collect();
+        let mut kept: Vec<bool> = self.grounds.iter().map(|ground| ground.imported).collect();
+        self.trimmed = trim(&self.cdt, divide, level.frame, &keep, &links, &mut kept);
+        for (ground, _) in self.grounds.iter_mut().zip(kept).filter(|(ground, kept)| !kept && !ground.drawn) {
             (ground.floor, ground.walkable) = (false, false);
         }
     }
 
-    fn thin_walls(&self, side: CdtSide) -> impl Iterator<Item = Barrier> {
+    fn thin_walls(&self, side: CdtSide) -> impl Iterator<Item = &Wall> {
         let sources = side.is_constraint_edge().then(|| self.sources_of(side));
         sources.into_iter().flatten().filter_map(|source| match self.sources[source] {
-            Source::Wall(wall) => Some(wall.barrier),
+            Source::Wall(wall) => Some(wall),
             Source::Ring { .. } => None,
         })
     }
 
     /// What covers each triangle, by a depth-first walk in from the outside.
     fn survey(&self) -> Vec<Ground> {
-        let mut tally = Tally::new(self);
+        let mut tally = Tally::new(&self.shapes, self.sources.len());
+        let cross = |tally: &mut Tally, side: CdtSide| {
+            let [from, to] = ids(side);
+            for segment in if side.is_constraint_edge() { self.network.between(from, to) } else { &[] } {
+                if let Source::Ring { shape, ring } = self.sources[segment.source as usize] {
+                    tally.cross(shape, ring, segment.source as usize, segment.from == from);
+                }
+            }
+        };
         let mut grounds = vec![None; self.cdt.num_all_faces()];
         grounds[self.cdt.outer_face().index()] = Some(Ground::default());
         // Each entry is an edge to cross to its left, and whether that is the way back.
@@ -145,9 +148,9 @@ impl<'a> Arrangement<'a> {
         while let Some((side, back)) = pending.pop() {
             let ground = &mut grounds[side.face().index()];
             if back {
-                tally.cross(side);
+                cross(&mut tally, side);
             } else if ground.is_none() {
-                tally.cross(side);
+                cross(&mut tally, side);
                 *ground = Some(tally.ground());
                 pending.extend([(side.rev(), true), (side.next().rev(), false), (side.prev().rev(), false)]);
             }
@@ -165,7 +168,10 @@ impl<'a> Arrangement<'a> {
             (left.walkable != right.walkable, EdgeFlags::STOPS_WALKING),
             (left.screened != right.screened, EdgeFlags::STOPS_SIGHT),
         ];
-        let thin = self.thin_walls(side).map(EdgeFlags::from).filter(|&flags| flags != EdgeFlags::OPEN);
+        let thin = self
+            .thin_walls(side)
+            .map(|wall| EdgeFlags::from(wall.barrier))
+            .filter(|&flags| flags != EdgeFlags::OPEN);
         let flags =
             steps.into_iter().filter(|step| step.0).map(|step| step.1).chain(thin).reduce(|a, b| a | b)?;
         Some(Face { flags, walkable: left.walkable })
@@ -232,20 +238,22 @@ impl<'a> Arrangement<'a> {
 
     /// What was mended, once for each pair of outlines, and which outlines came to nothing.
     pub fn repairs(&self) -> Vec<Repair> {
+        // A door is meant to lie against the walls round it.
+        let is_door =
+            |source: &usize| matches!(self.barrier(*source), Some(Barrier::ClosedDoor | Barrier::OpenDoor));
         let mut faults = BTreeMap::new();
         for mend in &self.mends {
             let [a, b] = mend.sources.map(|source| source as usize);
             faults.entry(([a.min(b), a.max(b)], Some(mend.fault))).or_insert(mend.at);
         }
-        let is_open =
-            |source: &Source| matches!(source, Source::Wall(wall) if wall.barrier == Barrier::OpenDoor);
-        let mut counts: Vec<bool> = self.sources.iter().map(is_open).collect();
+        let mut counts: Vec<bool> =
+            (0..self.sources.len()).map(|source| self.barrier(source) == Some(Barrier::OpenDoor)).collect();
         for side in constraints(&self.cdt) {
             let sources: Vec<usize> = self.sources_of(side).collect();
             if self.faces[side.index()].or(self.faces[side.rev().index()]).is_some() {
                 sources.iter().for_each(|&source| counts[source] = true);
             } else if let [a, b, ..] = sources[..]
-                && !sources.iter().any(|&source| self.is_door(source))
+                && !sources.iter().any(is_door)
             {
                 let [from, to] = ends(side);
                 faults.entry(([a.min(b), a.max(b)], None)).or_insert(from.towards(to, 0.5));
@@ -273,9 +281,11 @@ impl<'a> Arrangement<'a> {
         self.trimmed.iter().cloned().chain(mended).chain(idle).collect()
     }
 
-    /// A door is meant to lie against the walls round it.
-    fn is_door(&self, source: usize) -> bool {
-        matches!(self.sources[source], Source::Ring { shape, .. } if self.shapes[shape].barrier == Some(Barrier::ClosedDoor))
+    fn barrier(&self, source: usize) -> Option<Barrier> {
+        match self.sources[source] {
+            Source::Ring { shape, .. } => self.shapes[shape].barrier,
+            Source::Wall(wall) => Some(wall.barrier),
+        }
     }
 
     fn name(&self, source: usize) -> String {
@@ -284,62 +294,5 @@ impl<'a> Arrangement<'a> {
             Source::Ring { shape, ring } => format!("ring {} of {}", ring + 1, self.shapes[shape].name),
             Source::Wall(wall) => wall.name.clone(),
         }
-    }
-}
-
-/// Which shapes hold the triangle that the walk has reached.
-struct Tally<'a> {
-    arrangement: &'a Arrangement<'a>,
-    /// For each ring, how often it winds round here.
-    windings: Vec<i32>,
-    /// For each shape: the border adds 1 and each hole takes 1, or crossings are counted by its rule.
-    depths: Vec<i32>,
-    /// How many shapes lie here that are floor, solid, stop walking, stop sight and are doors.
-    counts: [i32; 5],
-}
-
-impl<'a> Tally<'a> {
-    fn new(arrangement: &'a Arrangement<'a>) -> Self {
-        let (windings, depths) = (vec![0; arrangement.sources.len()], vec![0; arrangement.shapes.len()]);
-        Self { arrangement, windings, depths, counts: [0; 5] }
-    }
-
-    /// Steps from the right of an edge to its left.
-    fn cross(&mut self, side: CdtSide) {
-        if !side.is_constraint_edge() {
-            return;
-        }
-        let [from, to] = ids(side);
-        for segment in self.arrangement.network.between(from, to) {
-            let source = segment.source as usize;
-            let Source::Ring { shape, ring } = self.arrangement.sources[source] else { continue };
-            let (winding, depth) = (&mut self.windings[source], &mut self.depths[shape]);
-            let shape = self.arrangement.shapes[shape];
-            let inside = |depth: i32| i32::from(depth > 0 || (depth < 0 && shape.fill == Fill::NonZero));
-            let (was_in_ring, was_in_shape) = (*winding != 0, inside(*depth));
-            let turn = if segment.from == from { 1 } else { -1 };
-            *winding += turn;
-            let entered = i32::from(*winding != 0) - i32::from(was_in_ring);
-            match shape.fill {
-                Fill::NonZero => *depth += turn,
-                Fill::EvenOdd => *depth ^= 1,
-                Fill::BorderAndHoles if ring == 0 => *depth += entered,
-                Fill::BorderAndHoles => *depth -= entered,
-            }
-            let kind = match shape.barrier {
-                None => 0,
-                Some(Barrier::Solid) => 1,
-                Some(Barrier::StopsWalking) => 2,
-                Some(Barrier::StopsSight) => 3,
-                Some(Barrier::ClosedDoor | Barrier::OpenDoor) => 4,
-            };
-            self.counts[kind] += inside(*depth) - was_in_shape;
-        }
-    }
-
-    fn ground(&self) -> Ground {
-        let [floor, solid, unwalkable, screened, door] = self.counts.map(|count| count > 0);
-        let (floor, door) = (floor && !solid && !door, floor && !solid && door);
-        Ground { floor, walkable: floor && !unwalkable, screened, door }
     }
 }

@@ -6,6 +6,7 @@ mod expansion;
 mod ids;
 mod locate;
 mod surfaces;
+mod tally;
 mod triangulation;
 mod trim;
 

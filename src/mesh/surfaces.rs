@@ -29,10 +29,11 @@ pub struct Surfaces {
     /// The walk mesh, further cut by what stops sight: all of each triangle is seen from any point
     /// of it.
     pub vantage: Arc<Mesh>,
+    pub radius: f64,
     pub links: Vec<MeshLink>,
     /// The walls that can be seen through, which the sight mesh does not hold.
     pub clear_walls: Vec<[Point; 2]>,
-    /// The floor under water and low cover, as triangles.
+    /// The floor under water and low cover, or too near a wall, as triangles.
     pub unwalkable: Vec<[Point; 3]>,
     pub repairs: Vec<Repair>,
 }
@@ -75,8 +76,8 @@ impl Surfaces {
         let links = mesh_links(level, &walk, radius, &mut repairs);
         let clear = drawn.faces().filter(|(_, face)| face.walkable && face.flags == EdgeFlags::STOPS_WALKING);
         let clear_walls = clear.map(|wall| wall.0).collect();
-        let unwalkable = drawn.floors.iter().flat_map(|floor| floor.1.unwalkable()).collect();
-        Ok(Self { sight, walk, vantage, links, clear_walls, unwalkable, repairs })
+        let unwalkable = walked.floors.iter().flat_map(|floor| floor.1.unwalkable()).collect();
+        Ok(Self { sight, walk, vantage, radius, links, clear_walls, unwalkable, repairs })
     }
 }
 

@@ -26,32 +26,21 @@ pub fn trim(
     divide: impl Fn(CdtSide) -> Divide,
     frame: Option<Bounds>,
     keep: &[Point],
+    links: &[[Point; 2]],
     floor: &mut [bool],
 ) -> Vec<Repair> {
     let mut repairs = Vec::new();
-    let seeds: Vec<usize> =
-        keep.iter()
-            .filter_map(|&point| {
-                let faces = match cdt.locate(spade::mitigate_underflow(Point2::new(point.x, point.y))) {
-                    PositionInTriangulation::OnFace(face) => vec![face.index()],
-                    PositionInTriangulation::OnEdge(edge) => {
-                        [edge, edge.rev()].map(|e| cdt.directed_edge(e).face().index()).to_vec()
-                    }
-                    PositionInTriangulation::OnVertex(vertex) => {
-                        cdt.vertex(vertex).out_edges().map(|e| e.face().index()).collect()
-                    }
-                    _ => Vec::new(),
-                };
-                let seed = faces.into_iter().find(|&face| floor[face]);
-                repairs.extend(seed.is_none().then(|| {
-                    Repair::new("the point picked as floor is not on any, and was passed over", point)
-                }));
-                seed
-            })
-            .collect();
+    let mut seeds = Vec::new();
+    for &point in keep {
+        match face_at(cdt, point, floor) {
+            Some(face) => seeds.push(face),
+            None => repairs
+                .push(Repair::new("the point picked as floor is not on any, and was passed over", point)),
+        }
+    }
 
     if let Some(frame) = frame {
-        let regions = Regions::new(cdt, |side| divide(side) == Divide::Nothing, floor);
+        let regions = Regions::new(cdt, |side| divide(side) == Divide::Nothing, &[], floor);
         let mut outside = vec![false; regions.areas.len()];
         for side in cdt
             .directed_edges()
@@ -66,7 +55,7 @@ pub fn trim(
             repairs.extend(regions.drop(floor, |region| outside[region], "outside the walls"));
         }
     }
-    let regions = Regions::new(cdt, |side| divide(side) < Divide::Wall, floor);
+    let regions = Regions::new(cdt, |side| divide(side) < Divide::Wall, links, floor);
     if !seeds.is_empty() {
         let kept: Vec<usize> = seeds.iter().map(|&seed| regions.of[seed] as usize).collect();
         repairs.extend(regions.drop(
@@ -85,6 +74,23 @@ pub fn trim(
     repairs
 }
 
+/// A face of floor that holds the point.
+fn face_at(cdt: &Cdt, point: Point, floor: &[bool]) -> Option<usize> {
+    let point = Some(spade::mitigate_underflow(Point2::new(point.x, point.y)))
+        .filter(|p| spade::validate_vertex(p).is_ok())?;
+    let faces = match cdt.locate(point) {
+        PositionInTriangulation::OnFace(face) => vec![face.index()],
+        PositionInTriangulation::OnEdge(edge) => {
+            [edge, edge.rev()].map(|e| cdt.directed_edge(e).face().index()).to_vec()
+        }
+        PositionInTriangulation::OnVertex(vertex) => {
+            cdt.vertex(vertex).out_edges().map(|e| e.face().index()).collect()
+        }
+        _ => Vec::new(),
+    };
+    faces.into_iter().find(|&face| floor[face])
+}
+
 fn on_frame(Bounds { min, max }: Bounds, [a, b]: [Point; 2]) -> bool {
     let slack = Bounds { min, max }.tolerance();
     let along = |a: f64, b: f64, edges: [f64; 2]| {
@@ -93,7 +99,7 @@ fn on_frame(Bounds { min, max }: Bounds, [a, b]: [Point; 2]) -> bool {
     along(a.x, b.x, [min.x, max.x]) || along(a.y, b.y, [min.y, max.y])
 }
 
-/// The faces in groups that open edges join. A face that is not floor is a group of no area.
+/// The faces in groups that open edges and links join. A face that is not floor is a group of no area.
 struct Regions {
     of: Vec<u32>,
     areas: Vec<f64>,
@@ -102,12 +108,17 @@ struct Regions {
 }
 
 impl Regions {
-    fn new(cdt: &Cdt, open: impl Fn(CdtSide) -> bool, floor: &[bool]) -> Self {
+    fn new(cdt: &Cdt, open: impl Fn(CdtSide) -> bool, links: &[[Point; 2]], floor: &[bool]) -> Self {
         let mut groups = Groups::new(floor.len());
         for side in cdt.undirected_edges().map(|edge| edge.as_directed()) {
             let [left, right] = [side, side.rev()].map(|side| side.face().index());
             if floor[left] && floor[right] && open(side) {
                 groups.join(left, right);
+            }
+        }
+        for link in links {
+            if let [Some(from), Some(to)] = link.map(|end| face_at(cdt, end, floor)) {
+                groups.join(from, to);
             }
         }
         let (of, count) = groups.numbered();

@@ -72,6 +72,10 @@ impl Picture {
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Settings {
     pub metres_per_unit: f64,
+    /// Neither the file nor the user has said how long a unit is.
+    #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub scale_is_guess: bool,
     /// Walking speed, in metres a second.
     pub speed: f64,
     /// How far a walker's centre stays from walls, in the level's units.
@@ -82,7 +86,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { metres_per_unit: 1.0, speed: 5.0, radius: 0.0, y_down: false }
+        Self { metres_per_unit: 1.0, scale_is_guess: false, speed: 5.0, radius: 0.0, y_down: false }
     }
 }
 

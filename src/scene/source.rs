@@ -60,6 +60,10 @@ pub struct Choices {
     /// How far an outline may stray: in pixels for pictures, and in the file's units for curves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<f64>,
+    /// GeoJSON in degrees: the longitude and latitude that become 0, 0. The first import sets it, so
+    /// that a revision with other bounds lands in the same place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Point>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,19 +109,38 @@ impl Scene {
 fn merged<T: Clone + PartialEq>(
     base: &[T],
     own: &[T],
-    mut theirs: Vec<T>,
+    theirs: Vec<T>,
     same: impl Fn(&T, &T) -> bool,
 ) -> Vec<T> {
-    let mut claim =
-        |item: &T| theirs.iter().position(|other| same(item, other)).map(|index| theirs.remove(index));
+    let (origins, successors) = (paired(own, base, &same), paired(base, &theirs, &same));
+    let mut fresh = vec![true; theirs.len()];
+    successors.iter().flatten().for_each(|&successor| fresh[successor] = false);
     let mut kept = Vec::new();
-    for item in own {
-        let successor = claim(item);
-        kept.extend(if base.contains(item) { successor } else { Some(item.clone()) });
+    for (item, origin) in own.iter().zip(origins) {
+        match origin.filter(|&origin| base[origin] == *item) {
+            Some(origin) => kept.extend(successors[origin].map(|successor| theirs[successor].clone())),
+            None => kept.push(item.clone()),
+        }
     }
-    for deleted in base.iter().filter(|old| !own.iter().any(|item| same(old, item))) {
-        claim(deleted);
-    }
-    kept.extend(theirs);
+    // Where the user and the file have both added a team or an area of one name, the user's stands.
+    let added: Vec<&T> = own.iter().filter(|item| !base.iter().any(|old| same(old, item))).collect();
+    let new = theirs
+        .into_iter()
+        .zip(fresh)
+        .filter(|(item, fresh)| *fresh && !added.iter().any(|own| same(own, item)));
+    kept.extend(new.map(|(item, _)| item));
     kept
+}
+
+/// For each item, its counterpart among the others, one to one: an equal one, or else one that is the same thing.
+fn paired<T: PartialEq>(items: &[T], others: &[T], same: impl Fn(&T, &T) -> bool) -> Vec<Option<usize>> {
+    let (mut pairs, mut free): (_, Vec<usize>) = (vec![None; items.len()], (0..others.len()).collect());
+    for exactly in [true, false] {
+        for (item, pair) in items.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
+            let fits =
+                |&other: &usize| if exactly { *item == others[other] } else { same(item, &others[other]) };
+            *pair = free.iter().position(fits).map(|at| free.remove(at));
+        }
+    }
+    pairs
 }

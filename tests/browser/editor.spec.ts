@@ -112,7 +112,8 @@ test("a named area and a traced picture reach the scene file, which opens again"
   await drawRoom(app);
   await app.button("Area").click();
   await sweep(app, [12, 7], [16, 11]);
-  await page.getByLabel("Name", { exact: true }).fill("Site A");
+  await expect(page.getByLabel("Name", { exact: true })).toBeFocused();
+  await page.keyboard.type("Site A");
   await page.keyboard.press("Enter");
   const buffer = PNG.sync.write(new PNG({ width: 8, height: 4 }));
   await page
@@ -121,9 +122,12 @@ test("a named area and a traced picture reach the scene file, which opens again"
   await app.type("The picture's width", "30");
   const [download] = await Promise.all([page.waitForEvent("download"), app.button("Save").click()]);
   const text = await readFile(await download.path(), "utf8");
-  const { markers, picture } = JSON.parse(text);
+  const { markers, picture, settings } = JSON.parse(text);
   expect(download.suggestedFilename()).toBe("Untitled level.levelscope.json");
-  expect([markers.marks[0].name, picture.corners[1][0] - picture.corners[0][0]]).toEqual(["Site A", 30]);
+  expect([
+    markers.marks[0].name,
+    (picture.corners[1][0] - picture.corners[0][0]) * settings.metres_per_unit,
+  ]).toEqual(["Site A", expect.closeTo(30)]);
 
   await app.pick("again.json", text.replace("Untitled level", "Again"));
   await expect(page).toHaveTitle("Again · Levelscope");

@@ -131,7 +131,7 @@ fn convert_writes_a_scene_that_a_revision_builds_on() {
     );
 
     for (line, words) in [
-        ("convert room.wkt --out room.wkt", "the level itself"),
+        ("convert room.wkt --out room.wkt", "is not a scene"),
         ("info room.wkt --layer Walls=solid", "no layer named"),
         ("info old.levelscope.json --gap 0.1", "--revises"),
     ] {

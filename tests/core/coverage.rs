@@ -81,7 +81,7 @@ fn fisk_colours_every_triangle_three_ways_and_sees_everything_within_its_bound()
         let some = enough_for_share(&mut coverage, &spots, 0.8);
         assert!(coverage.share() >= 0.8);
         let mut fewer = Coverage::new(&mesh);
-        some.iter().rev().skip(1).for_each(|&spot| _ = fewer.add(spot, &Lens::default()));
+        some.iter().rev().skip(1).for_each(|&i| _ = fewer.add(spots[i], &Lens::default()));
         assert!(fewer.share() < 0.8);
         spots.iter().for_each(|&spot| _ = coverage.add(spot, &Lens::default()));
         assert_eq!(coverage.share(), 1.0);

@@ -145,7 +145,7 @@ fn a_grid_has_exactly_its_passable_cells() {
         }
     }
     let layers = [("trees".to_owned(), Role::StopsSight)].into();
-    let wood = surfaces("type octile\nheight 1\nwidth 3\nmap\n.T.", Choices { layers, ..Choices::default() });
+    let wood = surfaces("type octile\rheight 1\rwidth 3\rmap\r.T.", Choices { layers, ..Choices::default() });
     assert_eq!((wood.walk.component_areas(), wood.sight.component_areas().len()), (&[3.0][..], 3));
 }
 
@@ -173,7 +173,10 @@ fn a_cropped_vtt_map_keeps_its_origin_walls_and_doors_without_its_picture() {
     let mut areas = Surfaces::new(&imported.scene.level).unwrap().walk.component_areas().to_vec();
     areas.sort_by(f64::total_cmp);
     assert_eq!((areas, imported.scene.level.walls[1].barrier), (vec![8.0, 16.0], Barrier::ClosedDoor));
-    assert_eq!((imported.scene.picture, imported.repairs.len(), imported.has_scale), (None, 2, true));
+    assert_eq!(
+        (imported.scene.picture, imported.repairs.len(), imported.scene.settings.scale_is_guess),
+        (None, 2, false)
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use levelscope::import::{Imported, check_size, open};
+use levelscope::import::{Imported, check_size, open, open_together};
 use levelscope::mesh::Surfaces;
 use levelscope::scene::Barrier;
 
@@ -51,6 +51,7 @@ fn wkt_opens_however_it_was_saved() {
         format!("id,WKT\n#1,\"{ROOM}\"\n"),
         format!("GEOMETRYCOLLECTION({ROOM},POINT(1 1))"),
         "POLYGON Z ((0 0 1,12 0 1,12 8 1,0 8 1,0 0 1))".into(),
+        "MULTILINESTRING((0 0,12 0,12 8,0 8,0 0),(6 0,12 0,12 8,6 8,6 0))".into(),
         "POLYGON((0 0,0 8,12 8,12 0))".into(),
         "POLYGON((0 0,6 0,6 8,0 8,0 0))\nPOLYGON((7 0,13 0,13 8,7 8,7 0))".into(),
         "MULTILINESTRING((0 0,10.5 0,10.5 10,0 10,0 0),(3 3,6 3,6 6,3 6,3 3))".into(),
@@ -121,6 +122,11 @@ fn a_site_traced_in_degrees_is_measured_in_metres() {
     // At 60° north, a thousandth of a degree is 55.80 m eastwards and 111.41 m northwards.
     let site = "[[[10,60],[10.001,60],[10.001,60.001],[10,60.001],[10,60]]]";
     assert_near(area(collection(&[("", "Polygon", site)])), 55.80 * 111.41, 1.0);
+
+    let choices = read(collection(&[("", "Polygon", site)])).scene.source.unwrap().choices;
+    let wider = collection(&[("", "Polygon", &site.replace("[10,", "[9.999,"))]);
+    let bounds = open_together(&[("wider".into(), wider.into())], &choices).unwrap().scene.level.bounds();
+    assert_near(bounds.min.x, -55.80, 0.01);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use levelscope::geometry::Bounds;
 use levelscope::mesh::Surfaces;
-use levelscope::scene::{Barrier, Level, Wall};
+use levelscope::scene::{Barrier, Level, Shape, Wall};
 
 use crate::levels::*;
 
@@ -68,4 +68,33 @@ fn a_framed_drawing_drops_the_outside_and_pillars_unless_they_are_picked() {
     assert_eq!(parts(&level), [36.0]);
     level.keep = vec![p(5.0, 7.0).into()];
     assert_eq!(parts(&level), [8.0, 55.0]);
+}
+
+#[test]
+fn a_wall_drawn_twice_still_has_its_gap_closed() {
+    let mut level = room(&[]);
+    level.walls = vec![wall(Barrier::Solid, [3.0, 0.0, 3.0, 9.999]); 2];
+    assert_eq!(parts(&level), [30.0, 70.0]);
+}
+
+#[test]
+fn trimming_follows_links_and_is_blind_to_what_the_editor_drew() {
+    let mut level = Level { keep: vec![p(1.0, 1.0).into()], ..room(&[[4.0, -1.0, 5.0, 11.0]]) };
+    assert_eq!(parts(&level), [40.0]);
+    level.shapes.push(Shape { drawn: true, ..shape(None, rectangle([20.0, 0.0, 23.0, 2.0])) });
+    level.shapes.push(Shape { drawn: true, ..shape(Some(Barrier::Solid), rectangle([0.0, 2.0, 4.0, 3.0])) });
+    level.walls.push(Wall { drawn: true, ..wall(Barrier::Solid, [0.0, 6.0, 4.0, 6.0]) });
+    assert_eq!(parts(&level), [6.0, 8.0, 12.0, 16.0]);
+    level.links.push(link(p(1.0, 1.0), p(9.0, 9.0), 1.0, true));
+    assert_eq!(parts(&level), [6.0, 8.0, 12.0, 16.0, 50.0]);
+}
+
+#[test]
+fn a_door_with_thickness_ends_the_outside_open_or_closed() {
+    let walls = [[1.0, 1.0, 2.0, 9.0], [8.0, 1.0, 9.0, 9.0], [2.0, 8.0, 8.0, 9.0], [2.0, 1.0, 6.0, 2.0]];
+    for (door, inside) in [(Barrier::ClosedDoor, 36.0), (Barrier::OpenDoor, 38.0)] {
+        let mut level = Level { frame: Some(Bounds::of(rectangle([0.0, 0.0, 10.0, 10.0]))), ..room(&walls) };
+        level.shapes.push(shape(Some(door), rectangle([6.0, 1.0, 8.0, 2.0])));
+        assert_eq!(parts(&level), [inside]);
+    }
 }

@@ -126,3 +126,16 @@ fn the_editor_picks_corners_then_sides_then_the_smallest_shape_and_snaps_likewis
         [p(4.25, 2.25), p(4.25, 3.3), p(4.2, 0.3)]
     );
 }
+
+#[test]
+fn a_deleted_marker_stays_deleted_among_others_of_its_name() {
+    let mut imported = Scene::default();
+    imported.markers.marks = [1.0, 2.0]
+        .map(|x| Mark { name: "Chest".into(), kind: MarkKind::Label, floor: 0, points: vec![p(x, 0.0)] })
+        .into();
+    imported.source =
+        Some(levelscope::scene::Source { markers: imported.markers.clone(), ..Default::default() });
+    let mut own = imported.clone();
+    own.markers.marks.remove(0);
+    assert_eq!(own.revised(imported).markers, own.markers);
+}

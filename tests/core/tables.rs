@@ -14,6 +14,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "x, y\r\"1,5\", -2\r\"1 234,25\", 4\r",
         "#,x,y\n#1,1.5,-2\n# old,9,9\n#2,1234.25,4\n",
         "# x y\n1.5 -2\n#9 9\n1234.25 4\n",
+        "name,x,y\na,1.5,-2\nb,1234.25,4\nTotal,1235.75,2\n",
         "x    y\n1.5  -2e0\n1234.25 +4\n",
     ] {
         assert_eq!(read(text), Ok(vec![[1.5, -2.0], [1234.25, 4.0]]), "{text}");
@@ -31,6 +32,7 @@ fn an_ambiguous_or_broken_table_is_refused_with_its_cause_and_place() {
         ("x;y\n1,234;5\n", "decimals or thousands"),
         ("x;y\n1,5;2.5\n", "another decimal mark"),
         ("x,y,note\n1,2,\"a\n3,4,b\n", "line 2: a quote"),
+        ("x,y\n#DIV/0!,2\n", "line 2, column x"),
         ("x,y,X\n1,2,3\n", "more than one column"),
     ] {
         let message = read(text).unwrap_err();

@@ -80,7 +80,7 @@ fn assert_refused(file: &str, words: &[&str]) {
 fn tile_properties_count_by_value() {
     let read = read(&map(&layer("World", "1,2,3,1,1,4")));
     assert_eq!(areas(&read), (400.0, 500.0));
-    assert!(read.scene.settings.y_down && !read.has_scale);
+    assert!(read.scene.settings.y_down && read.scene.settings.scale_is_guess);
     assert_eq!(read.scene.settings.metres_per_unit, 0.1);
 }
 

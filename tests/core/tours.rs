@@ -156,3 +156,19 @@ fn a_job_reports_progress_and_gives_the_same_answer_however_it_is_sliced() {
     assert!(shares.len() > 3 && shares.is_sorted() && shares[shares.len() - 1] <= 1.0);
     assert_eq!(format!("{sliced:?}"), format!("{:?}", engine.run(&request).unwrap()));
 }
+
+#[test]
+fn a_slim_body_changes_a_tour_only_a_little() {
+    let level = levelscope::scene::file::read(include_str!("../../www/samples/barrow.levelscope.json"))
+        .unwrap()
+        .level;
+    for strategy in Strategy::ALL {
+        let [bare, slim] = [0.0, 0.01].map(|radius| tour(&level, radius, p(4.5, 25.0), strategy));
+        assert!(
+            slim.coverage == 1.0 && slim.length < 1.5 * bare.length,
+            "{strategy:?}: {} against {}",
+            slim.length,
+            bare.length
+        );
+    }
+}

@@ -1,4 +1,4 @@
-import type { Bounds, Place, Point, Repair } from "../generated/api";
+import type { Bounds, Level, Place, PlanResponse, Point, Repair } from "../generated/api";
 import { readScene } from "../generated/levelscope.js";
 import { Autosave, type Saved } from "./document/autosave";
 import { blankScene, newId, Project, type Version } from "./document/project";
@@ -51,6 +51,8 @@ export class Studio implements Bench {
   #project: Project;
   /** The id of the level that the view was last fitted to. */
   #fitted: string | undefined;
+  /** Keeps the level drawn when a body radius leaves no room to walk, and so no engine. */
+  #lastPlan: { level: Level; plan: PlanResponse | undefined } | undefined;
   /** Files that wait for a companion. */
   #held: File[] = [];
 
@@ -83,7 +85,9 @@ export class Studio implements Bench {
   get subject(): Subject {
     return {
       scene: this.project.scene,
-      plan: this.plan.value,
+      plan:
+        this.plan.value ??
+        (this.#lastPlan?.level === this.project.scene.level ? this.#lastPlan.plan : undefined),
       astray: this.#astray.value?.markers ?? NONE,
       palette: this.palette,
     };
@@ -111,7 +115,13 @@ export class Studio implements Bench {
     const { snapshot, scene } = this.project;
     this.info.want(snapshot, [], () => ({ type: "info" }));
     this.plan.want(snapshot, [], () => ({ type: "plan" }));
-    this.#astray.want(snapshot, [scene.markers], () => ({ type: "astray", markers: scene.markers }));
+    // A dragged marker stays on the floor, so a drag matters only while some marker is off it.
+    this.#astray.want(
+      snapshot,
+      [this.subject.astray.length > 0 ? scene.markers : this.project.history.step],
+      () => ({ type: "astray", markers: scene.markers }),
+    );
+    if (this.plan.value && !this.plan.pending) this.#lastPlan = { level: scene.level, plan: this.plan.value };
     this.viewport.yDown = scene.settings.y_down;
     if (!this.info.pending && this.#fitted !== snapshot.id) {
       this.#fitted = snapshot.id;

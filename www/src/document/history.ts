@@ -15,6 +15,11 @@ export class History<T> {
     return this.#now;
   }
 
+  /** Changes with each step, undo and redo, but not within a gesture. */
+  get step(): unknown {
+    return this.#gesture ?? this.#now;
+  }
+
   get canUndo(): boolean {
     return this.#past.length > 0;
   }

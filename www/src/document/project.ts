@@ -57,15 +57,15 @@ export class Project {
     return this.scene.settings.speed / this.scene.settings.metres_per_unit;
   }
 
+  /** A link's time counts as a distance at walking pace, which is then no distance that anyone walks. */
+  get hasLinks(): boolean {
+    return this.scene.level.links.length > 0;
+  }
+
   /** The same object for as long as no distance can have changed. Only links make one depend on pace. */
   get snapshot(): Snapshot {
     const { level, settings } = this.scene;
-    return this.#snapshot(
-      this.history.now.id,
-      level,
-      settings.radius,
-      level.links.length > 0 ? this.pace : 1,
-    );
+    return this.#snapshot(this.history.now.id, level, settings.radius, this.hasLinks ? this.pace : 1);
   }
 
   /** Undo brings the last level back, with its markers. */
@@ -80,6 +80,12 @@ export class Project {
 
   setSettings(change: Partial<Settings>): void {
     this.edit({ settings: { ...this.scene.settings, ...change } });
+  }
+
+  /** The body keeps its radius in metres. */
+  setScale(metres_per_unit: number): void {
+    const { radius, metres_per_unit: old } = this.scene.settings;
+    this.setSettings({ metres_per_unit, radius: radius * (old / metres_per_unit), scale_is_guess: false });
   }
 
   edit(change: Partial<Scene>, gesture?: unknown): void {

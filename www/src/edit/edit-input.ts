@@ -11,6 +11,8 @@ export class EditInput implements DirectInput {
   /** The rectangle or line being dragged out, or the box that selects. */
   band: Point[] = [];
   overItem = false;
+  /** The arrows have just moved the map under the cross, so Enter adds a corner there. */
+  #aiming = false;
 
   constructor(readonly editor: Editor) {}
 
@@ -57,11 +59,12 @@ export class EditInput implements DirectInput {
     const drafting = editor.draft.length > 0;
     const command = ctrlKey || metaKey ? key.toLowerCase() : undefined;
     if (command === "c" || command === "x") editor.copy();
-    if (command === "x") editor.remove();
+    if (command === "z" && drafting) editor.draft = editor.draft.slice(0, -1);
+    else if (command === "x") editor.remove();
     else if (command === "v") editor.paste();
     else if (command === "a") editor.select([...editor.items.keys()]);
     else if (command) return command === "c";
-    else if (key === "Enter" && drafting && !this.#typing) editor.finish();
+    else if (key === "Enter" && drafting && !this.#aiming) editor.finish();
     else if (key === "Escape" && drafting) editor.draft = [];
     else if (key === "Escape") editor.choosePen(undefined);
     else if ((key === "Delete" || key === "Backspace") && drafting) editor.draft = editor.draft.slice(0, -1);
@@ -70,14 +73,11 @@ export class EditInput implements DirectInput {
     else if (arrow && !editor.pen && editor.selection.length > 0)
       editor.move([arrow[0] * editor.grid, arrow[1] * editor.grid], editor.selection.join());
     else {
-      // After the arrows have moved the map under the cross, Enter adds a corner there.
-      this.#typing = arrow !== undefined;
+      this.#aiming = arrow !== undefined;
       return false;
     }
     return true;
   }
-
-  #typing = false;
 
   #cycle(step: number): void {
     const { editor } = this;

@@ -3,7 +3,17 @@ import { Sketch } from "../../generated/levelscope.js";
 import { roundUp } from "../map/viewport";
 import { memo } from "../memo";
 import type { Bench } from "../tools/tool";
-import { FEWEST_POINTS, figureOf, type Item, isMark, itemsOf, reshaped, shifted, withItems } from "./items";
+import {
+  FEWEST_POINTS,
+  figureOf,
+  type Item,
+  isMark,
+  itemsOf,
+  reshaped,
+  shifted,
+  withCorner,
+  withItems,
+} from "./items";
 import type { Pen } from "./pens";
 
 export const REACH_PIXELS = 9;
@@ -12,7 +22,10 @@ export const REACH_PIXELS = 9;
 export class Editor {
   /** With none, the pointer selects. */
   pen: Pen | undefined;
-  barrier: Barrier = "solid";
+  /** What each pen draws, if not solid. */
+  readonly barriers = new Map<Pen, Barrier>();
+  /** A mark that has just been drawn, and wants a name. */
+  unnamed: Item | undefined;
   draft: Point[] = [];
   snapping = { grid: true, shapes: true };
   /** In the level's units. If absent, the grid follows the zoom. */
@@ -75,6 +88,7 @@ export class Editor {
   select(indices: number[], part?: Editor["part"]): void {
     this.#selection = { of: this.items, indices };
     this.part = part;
+    this.unnamed = undefined;
   }
 
   choosePen(pen: Pen | undefined): void {
@@ -92,7 +106,9 @@ export class Editor {
     const names = new Set(this.items.map((item) => item.name));
     let number = 1;
     while (names.has(`${pen.title} ${number}`)) number++;
-    this.#add([pen.make(`${pen.title} ${number}`, points, this.barrier)]);
+    const item = pen.make(`${pen.title} ${number}`, points, this.barriers.get(pen) ?? "solid");
+    this.#add([item]);
+    this.unnamed = isMark(item) ? item : undefined;
   }
 
   /** Changes each selected item, as it is in `from`. One that becomes nothing is deleted. */
@@ -112,10 +128,9 @@ export class Editor {
     const { part } = this;
     const moved = (ring: Point[], index: number): Point[] => {
       if (part && index !== part.ring) return ring;
-      const all = shifted(ring, step);
       return part?.corner === undefined
-        ? all
-        : ring.map((point, i) => (i === part.corner ? (all[i] ?? point) : point));
+        ? shifted(ring, step)
+        : withCorner(ring, part.corner, (at) => shifted([at], step));
     };
     this.change((item) => reshaped(item, moved), gesture, from);
   }
@@ -123,7 +138,7 @@ export class Editor {
   remove(): void {
     const { selection, part } = this;
     const without = (ring: Point[], index: number): Point[] =>
-      index !== part?.ring ? ring : part.corner === undefined ? [] : ring.toSpliced(part.corner, 1);
+      index !== part?.ring ? ring : part.corner === undefined ? [] : withCorner(ring, part.corner, () => []);
     if (selection.length > 0) this.change((item) => (part ? reshaped(item, without) : undefined));
     this.select([]);
   }

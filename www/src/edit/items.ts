@@ -57,6 +57,14 @@ export function reshaped(item: Item, change: (ring: Point[], index: number) => P
   return { ...item, from: { ...item.from, at: from }, to: { ...item.to, at: to } };
 }
 
+/** Replaces one corner. A line that ends where it starts has one corner there, and stays closed. */
+export function withCorner(ring: Point[], corner: number, replace: (at: Point) => Point[]): Point[] {
+  const loops = ring.length > 3 && sameItems(ring[0], ring.at(-1) ?? []);
+  const open = loops ? ring.slice(0, -1) : ring;
+  const changed = open.flatMap((at, i) => (i === corner % open.length ? replace(at) : [at]));
+  return loops && changed.length > 2 ? [...changed, ...changed.slice(0, 1)] : changed;
+}
+
 export function shifted(ring: Point[], [dx, dy]: Point): Point[] {
   // Fifteen digits drop the noise of the sum, so that 0.1 + 0.2 is stored as 0.3.
   const add = (value: number, step: number): number =>

@@ -79,7 +79,15 @@ export class MapView {
       const pixelsBetweenCorners = info.value
         ? viewport.scale * Math.sqrt(info.value.area / info.value.vertices)
         : 0;
-      tool.paint(new Sheet(painter, subject, grid, Math.min(1, Math.max(0.2, pixelsBetweenCorners / 24))));
+      tool.paint(
+        new Sheet(
+          painter,
+          subject,
+          grid,
+          Math.min(1, Math.max(0.2, pixelsBetweenCorners / 24)),
+          1 / viewport.scale,
+        ),
+      );
     });
   }
 

@@ -1,4 +1,4 @@
-import type { FillPaint, Level, Mark, PlanResponse, Point, Repair, Scene } from "../../generated/api";
+import type { FillPaint, Level, Link, Mark, PlanResponse, Point, Repair, Scene } from "../../generated/api";
 import { barrierOf, figureOf, sideRows } from "../edit/items";
 import { memo } from "../memo";
 import type { Key } from "../tools/tool";
@@ -26,6 +26,25 @@ const markRows = memo((marks: Mark[]) =>
 const astrayRows = memo(
   (astray: Repair[]) => new Float64Array(astray.flatMap(({ at }): Point | [] => at ?? [])),
 );
+
+/** Two barbs at the exit of each one-way link. */
+const arrowHeads = memo((links: Link[], pixel: number) => {
+  const barbs = ({
+    from,
+    to: {
+      at: [x, y],
+    },
+  }: Link): number[] => {
+    const back = Math.atan2(from.at[1] - y, from.at[0] - x);
+    return [-0.45, 0.45].flatMap((turn) => [
+      x,
+      y,
+      x + 15 * pixel * Math.cos(back + turn),
+      y + 15 * pixel * Math.sin(back + turn),
+    ]);
+  };
+  return new Float64Array(links.filter((link) => link.one_way).flatMap(barbs));
+});
 
 /** Each kind of line over the floor, bottom first, with its place in the legend. */
 function features({ scene, plan, palette }: Subject): { rows?: Float64Array; key: Key; width: number }[] {
@@ -67,6 +86,8 @@ export class Sheet {
     grid: number,
     /** Of walls, in pixels. Thinner where corners crowd. */
     readonly weight: number,
+    /** In the level's units. */
+    private readonly pixel: number,
   ) {
     this.plan = subject.plan;
     this.palette = subject.palette;
@@ -80,10 +101,16 @@ export class Sheet {
     this.painter.fill(this.plan?.floor, style);
   }
 
-  walls(): void {
+  /** Over a picture, they need a halo to be told from its own lines. */
+  walls(overPicture = false): void {
     const { painter, plan, palette, weight, subject } = this;
     painter.fill(plan?.unwalkable, { colour: rgba(palette.unwalkable, 0.6) });
-    painter.stroke(plan?.solid_walls, "lines", { colour: rgba(palette.edge), width: 0.5 + weight });
+    if (overPicture)
+      painter.stroke(plan?.solid_walls, "lines", { colour: rgba(palette.paper, 0.8), width: 1 + 4 * weight });
+    painter.stroke(plan?.solid_walls, "lines", {
+      colour: rgba(overPicture ? palette.ink : palette.edge),
+      width: 0.5 + (overPicture ? 1.5 : 1) * weight,
+    });
     for (const { rows, key, width } of features(subject)) {
       painter.stroke(rows, "lines", {
         colour: rgba(key.colour),
@@ -91,6 +118,10 @@ export class Sheet {
         dash: key.look === "dash" ? 4 : undefined,
       });
     }
+    painter.stroke(arrowHeads(subject.scene.level.links, this.pixel), "lines", {
+      colour: rgba(palette.ink),
+      width: 2,
+    });
     painter.discs(plan?.links, [rgba(palette.ink), 7], [rgba(palette.paper), 4]);
     painter.discs(astrayRows(subject.astray), [rgba(palette.blind, 0.45), 28], [rgba(palette.blind), 7]);
   }

@@ -3,7 +3,7 @@ import type { Camera, Lens, Place, Point } from "../../generated/api";
 import type { Query, Work } from "../engine/query";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
-import { memo } from "../memo";
+import { memo, sameItems } from "../memo";
 import { count } from "../ui/format";
 import { cameraPanel } from "./camera-panel";
 import type { Bench, Key, Marker, Pin, Placer, Tool } from "./tool";
@@ -26,9 +26,10 @@ export class CameraTool implements Tool, Placer {
   #lens: Lens = {};
   /** The cameras that Fisk's are to replace, once they come. */
   #replacing: Camera[] | undefined;
+  #steady: Camera[] = [];
   readonly #others: Query<"view">;
   readonly #dots = memo(
-    (...cameras: Camera[]) => new Float64Array(cameras.flatMap((camera) => camera.place.at)),
+    (cameras: Camera[]) => new Float64Array(cameras.flatMap((camera) => camera.place.at)),
   );
 
   constructor(readonly bench: Bench) {
@@ -68,7 +69,7 @@ export class CameraTool implements Tool, Placer {
     if (moving)
       this.focus.want(snapshot, [moving], () => ({ type: "view", cameras: [moving], shapes: true }));
     else this.focus.clear();
-    this.#others.want(snapshot, cameras, () => ({ type: "view", cameras, shapes: true }));
+    this.#others.want(snapshot, [cameras], () => ({ type: "view", cameras, shapes: true }));
     this.coverage.want(snapshot, [this.cameras], () => ({ type: "coverage", cameras, moving }));
   }
 
@@ -140,12 +141,7 @@ export class CameraTool implements Tool, Placer {
     if (this.steps.cuts)
       painter.stroke(steps?.cuts, "lines", { colour: rgba(seriesColour(palette, 3)), width: 3 });
     const size = few ? 1 : 0.35 + 0.4 * sheet.weight;
-    painter.discs(
-      this.#dots(...this.#unselected()),
-      [paper, 16 * size],
-      [light, 12 * size],
-      [paper, 5 * size],
-    );
+    painter.discs(this.#dots(this.#unselected()), [paper, 16 * size], [light, 12 * size], [paper, 5 * size]);
     if (this.steps.colours) {
       // Sizes differ, so that a cut's end shows both of its colours.
       steps?.colours.forEach((rows, colour) => {
@@ -194,8 +190,11 @@ export class CameraTool implements Tool, Placer {
     return [palette.light, seriesColour(palette, 0), seriesColour(palette, 2)][colour] ?? palette.ink;
   }
 
+  /** The same array for as long as only the selected camera changes. */
   #unselected(): Camera[] {
-    return this.index < 0 ? this.cameras : this.cameras.toSpliced(this.index, 1);
+    const cameras = this.index < 0 ? this.cameras : this.cameras.toSpliced(this.index, 1);
+    if (!sameItems(this.#steady, cameras)) this.#steady = cameras;
+    return this.#steady;
   }
 
   /** The selected camera and the knob that aims it, if it has a field of view. */

@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import type { Barrier } from "../../generated/api";
 import type { Editor } from "../edit/editor";
 import { barrierOf, type Item, isLink, isShape, isWall } from "../edit/items";
@@ -12,12 +13,19 @@ export function editPanel(tool: EditTool): TemplateResult {
   const { editor } = tool;
   const pen = (option: Pen | undefined): TemplateResult =>
     html`<button aria-pressed=${editor.pen === option} @click=${() => editor.choosePen(option)}>${option?.title ?? "Select"}</button>`;
-  const setBarrier = (barrier: Barrier): void => {
-    editor.barrier = barrier;
-  };
+  const { pen: current, barriers } = editor;
   return html`${lead(tool)}
     <div class="pens" role="group" aria-label="Draw">${[undefined, ...PENS].map(pen)}</div>
-    ${editor.pen?.takesBarrier ? selectField("Draw as", BARRIERS, editor.barrier, setBarrier) : nothing}
+    ${
+      current?.takesBarrier
+        ? keyed(
+            current,
+            selectField("Draw as", BARRIERS, barriers.get(current) ?? "solid", (barrier) =>
+              barriers.set(current, barrier),
+            ),
+          )
+        : nothing
+    }
     ${editor.draft.length > 0 ? html`<button @click=${() => editor.choosePen(editor.pen)}>Finish the ${editor.pen?.title.toLowerCase()}</button>` : nothing}
     ${selection(editor)} ${snapping(editor)} ${tracing(editor)}`;
 }
@@ -39,7 +47,7 @@ function selection(editor: Editor): TemplateResult {
     html`<button ?disabled=${!enabled} @click=${() => [run(), bench.changed()]}>${label}</button>`;
   return html`<section>
     <h3>${first ? (selected.length > 1 ? `${selected.length} selected` : "Selected") : "Nothing selected"}</h3>
-    ${first && selected.length === 1 ? html`<label class="field wide"><span>Name</span>${textField("Name", first.name, (name) => name && editor.change((item) => ({ ...item, name })))}</label>` : nothing}
+    ${first && selected.length === 1 ? html`<label class="field wide"><span>Name</span>${textField("Name", first.name, (name) => name && editor.change((item) => ({ ...item, name })), first === editor.unnamed)}</label>` : nothing}
     ${first ? properties(editor, first) : nothing}
     <div class="buttons">
       ${action("Copy", first, () => editor.copy())} ${action("Paste", editor.canPaste, () => editor.paste())}
@@ -52,7 +60,8 @@ function properties(editor: Editor, first: Item): TemplateResult | typeof nothin
   const { selected } = editor;
   if (isLink(first) && selected.every(isLink)) {
     return html`${numberField({ label: "Takes", unit: "s", value: first.seconds, min: 0 }, (seconds = 0) => editor.change((item) => ({ ...item, seconds })))}
-    ${toggle("One way only", first.one_way, (one_way) => editor.change((item) => ({ ...item, one_way })))}`;
+    ${toggle("One way only", first.one_way, (one_way) => editor.change((item) => ({ ...item, one_way })))}
+    <button @click=${() => editor.change((item) => (isLink(item) ? { ...item, from: item.to, to: item.from } : item))}>Reverse</button>`;
   }
   if (!selected.every((item) => isShape(item) || isWall(item))) return nothing;
   const kinds: [Barrier | "floor", string][] = selected.every(isShape)
@@ -85,6 +94,9 @@ function tracing({ bench }: Editor): TemplateResult {
   const { project, viewport } = bench;
   const { picture, settings } = project.scene;
   const unit = settings.metres_per_unit;
+  // What was traced must stay on the picture, so then its width sets the scale of both.
+  const { shapes } = project.scene.level;
+  const traced = shapes.length > 0 && shapes.every((shape) => shape.drawn);
   const pick = async ([file]: File[]): Promise<void> => {
     const read = file && (await readPicture(file, viewport.level, settings.y_down));
     if (read) project.edit({ picture: read });
@@ -95,6 +107,6 @@ function tracing({ bench }: Editor): TemplateResult {
       ${fileButton(picture ? "Change the picture" : "Trace over a picture", "Picture to trace", pick)}
       ${picture ? html`<button @click=${() => project.edit({ picture: undefined })}>Remove it</button>` : nothing}
     </div>
-    ${picture ? numberField({ label: "The picture's width", unit: "m", value: pictureWidth(picture) * unit, min: 0.001 }, (width = 1) => project.edit({ picture: withPictureWidth(picture, width / unit) })) : nothing}
+    ${picture ? numberField({ label: "The picture's width", unit: "m", value: pictureWidth(picture) * unit, min: 0.001 }, (width = 1) => (traced ? project.setScale(width / pictureWidth(picture)) : project.edit({ picture: withPictureWidth(picture, width / unit) }))) : nothing}
   </section>`;
 }

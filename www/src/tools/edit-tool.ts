@@ -85,7 +85,7 @@ export class EditTool implements Tool {
     }
     painter.fill(this.#views.value?.fans, { colour: rgba(palette.light, 0.14) });
     painter.stroke(this.#outlines(editor.items), "lines", { colour: rgba(palette.muted, 0.8), width: 1 });
-    sheet.walls();
+    sheet.walls(bench.project.scene.picture !== undefined);
     painter.discs(
       bench.project.scene.markers.cameras.map(({ place }) => place.at),
       [paper, 11],

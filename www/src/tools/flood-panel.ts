@@ -93,11 +93,11 @@ function meetings(tool: FloodTool, found: Meeting[]): TemplateResult {
     return html`<tr @click=${go}>
       <th scope="row"><button class="link" title="Go to this moment">${index + 1}${named ? ` · ${teams.join(", ")}` : ""}</button></th>
       <td>${duration(distance / project.pace)}</td>
-      <td>${metres(distance * project.scene.settings.metres_per_unit)}</td>
+      ${project.hasLinks ? nothing : html`<td>${metres(distance * project.scene.settings.metres_per_unit)}</td>`}
     </tr>`;
   };
   return html`<table class="results" aria-label="Meeting points">
-    <thead><tr><th scope="col">${count(found.length, "meeting point")}</th><th scope="col">Time</th><th scope="col">Each walks</th></tr></thead>
+    <thead><tr><th scope="col">${count(found.length, "meeting point")}</th><th scope="col">Time</th>${project.hasLinks ? nothing : html`<th scope="col">Each walks</th>`}</tr></thead>
     <tbody>${found.map(row)}</tbody>
   </table>`;
 }

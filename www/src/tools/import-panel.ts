@@ -42,8 +42,11 @@ export function importPanel(tool: ImportTool): TemplateResult {
 }
 
 function lead({ bench: { info }, preview, error }: ImportTool): TemplateResult {
-  const caveat = error ? sentence(error) : "";
-  if (!info.value) return answer(info.pending ? "…" : "No floor", "", caveat);
+  const guess = preview.scene.settings.scale_is_guess
+    ? "The file gives no scale, so these sizes are a guess. Set it below."
+    : "";
+  const caveat = error ? sentence(error) : guess;
+  if (!info.value) return answer(info.pending ? "…" : "No floor", "", error && caveat);
   const { area, components, bounds } = info.value;
   const unit = preview.scene.settings.metres_per_unit;
   const size = [0, 1]
@@ -65,9 +68,8 @@ function scale(tool: ImportTool): TemplateResult {
   const [from, to] = tool.ruler;
   const span = from && to && apart(from, to);
   return html`<section>
-    ${tool.hasScale ? nothing : html`<p class="note">The file gives no scale, so this one is a guess. Every length and time depends on it.</p>`}
     ${numberField({ label: "One unit is", unit: "m", value: unit, min: 1e-6 }, (value = unit) => tool.setScale(value))}
-    ${span ? numberField({ label: "The two points are", unit: "m", value: span * unit, min: 1e-3 }, (value = 1) => tool.setScale(value / span)) : nothing}
+    ${span ? numberField({ label: "The two points are", unit: "m", value: span * unit, min: 1e-3, focus: true }, (value = 1) => tool.setScale(value / span)) : nothing}
     <div class="buttons">${picker(tool, "scale", "Set the scale from two points")}</div>
   </section>`;
 }
@@ -106,6 +108,7 @@ function floor(tool: ImportTool): TemplateResult {
       set(typed && typed / unit),
     );
   return html`<section>
+    ${(tool.bench.info.value?.components ?? 0) > 1 ? html`<p class="note">The floor is in several parts. To leave out those that nobody should get to, click the floor to keep.</p>` : nothing}
     ${length("Close gaps up to", gap, (units) => tool.choose({ gap: units }))}
     ${tool.imported.format === "svg" ? length("Curves may stray by", tolerance, (units) => tool.choose({ tolerance: units })) : nothing}
     <div class="buttons">

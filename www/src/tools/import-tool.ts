@@ -67,11 +67,6 @@ export class ImportTool implements Tool {
     return HINTS[this.picking];
   }
 
-  /** Whether anything has said how long a unit is. */
-  get hasScale(): boolean {
-    return this.imported.has_scale || this.revising || this.#scale !== undefined;
-  }
-
   get ready(): boolean {
     const { info } = this.bench;
     return !this.stale && !this.error && !info.pending && info.value !== undefined;
@@ -93,7 +88,7 @@ export class ImportTool implements Tool {
 
   setScale(metresAUnit: number): void {
     this.#scale = metresAUnit;
-    this.preview.setSettings({ metres_per_unit: metresAUnit });
+    this.preview.setScale(metresAUnit);
   }
 
   pick(what: ImportTool["picking"]): void {
@@ -122,8 +117,8 @@ export class ImportTool implements Tool {
     const { painter, palette } = sheet;
     const { picture, markers } = this.preview.scene;
     const [accent, paper] = [rgba(seriesColour(palette, 0)), rgba(palette.paper)];
-    sheet.floor(picture ? { colour: rgba(seriesColour(palette, 0), 0.4) } : undefined);
-    sheet.walls();
+    sheet.floor(picture ? { colour: rgba(seriesColour(palette, 0), 0.3) } : undefined);
+    sheet.walls(picture !== undefined);
     markers.teams.forEach(({ spawns }, team) => {
       painter.discs(
         spawns.map(({ at }) => at),
@@ -191,7 +186,9 @@ export class ImportTool implements Tool {
     const read: Scene = this.revising
       ? reviseScene(this.open.scene, this.imported.scene)
       : this.imported.scene;
-    const settings = { ...read.settings, metres_per_unit: this.#scale ?? read.settings.metres_per_unit };
+    const settings = this.#scale
+      ? { ...read.settings, metres_per_unit: this.#scale, scale_is_guess: false }
+      : read.settings;
     return new Project(
       { id: this.#id, scene: { ...read, settings }, repairs: this.imported.repairs },
       this.bench.changed,

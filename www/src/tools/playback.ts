@@ -29,6 +29,11 @@ export function walkerAt(tour: TourResponse, distance: number): Place {
   return { at: walking ? [x + (nextX - x) * share, y + (nextY - y) * share] : [x, y], side: [sideX, sideY] };
 }
 
+/** The tour's length without its links. */
+export function onFoot({ length, curve, by_link }: TourResponse): number {
+  return by_link.reduce((rest, i) => rest - ((curve[2 * i] ?? 0) - (curve[2 * i - 2] ?? 0)), length);
+}
+
 /** Rows of x, y and distance. */
 export function routeRows({ path, curve }: TourResponse): Float64Array {
   const value = (_: unknown, i: number): number => {

@@ -1,9 +1,9 @@
 import { html, type TemplateResult } from "lit";
 import { seriesColour } from "../map/palette";
 import { answer, swatch, toggle } from "../ui/controls";
-import { duration, metres, percent } from "../ui/format";
+import { count, duration, metres, percent } from "../ui/format";
 import { speedField } from "../ui/level-panel";
-import { shareAt } from "./playback";
+import { onFoot, shareAt } from "./playback";
 import type { Contender, TourTool } from "./tour-tool";
 
 export function tourPanel(tool: TourTool): TemplateResult {
@@ -18,7 +18,7 @@ export function tourPanel(tool: TourTool): TemplateResult {
           ${swatch(seriesColour(palette, index), "line")}${title}
         </label>
       </th>
-      <td>${tour ? metres(tour.length * unit) : "…"}</td>
+      <td>${tour ? (project.hasLinks ? duration(tour.length / project.pace) : metres(tour.length * unit)) : "…"}</td>
       <td>${tour ? percent(shareAt(tour, tool.walked)) : "…"}</td>
     </tr>`;
   };
@@ -37,7 +37,8 @@ export function tourPanel(tool: TourTool): TemplateResult {
 
 function lead({ tour, bench: { project } }: TourTool): TemplateResult {
   if (!tour) return answer("…", "No tour yet.");
-  const walk = metres(tour.length * project.scene.settings.metres_per_unit);
+  const links = tour.by_link.length > 0 ? ` and ${count(tour.by_link.length, "link")}` : "";
+  const walk = metres(onFoot(tour) * project.scene.settings.metres_per_unit) + links;
   const headline = duration(tour.length / project.pace);
   const cutOff =
     tour.unreachable > 0

@@ -6,7 +6,7 @@ import { type Palette, rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { memo } from "../memo";
 import type { ChartSpec } from "../ui/chart";
-import { metres } from "../ui/format";
+import { duration, metres } from "../ui/format";
 import { routeRows, walkerAt } from "./playback";
 import type { Bench, Key, Marker, Pin, Placer, Tool } from "./tool";
 import { tourPanel } from "./tour-panel";
@@ -164,7 +164,11 @@ export class TourTool implements Tool, Placer {
   }
 
   pins(): Pin[] {
-    return this.markers().map(({ at }) => ({ text: "Start", at, look: "tag" }));
+    return this.markers().map(({ at }) => ({
+      text: this.bench.project.scene.markers.start ? "Start" : "Suggested start",
+      at,
+      look: "tag",
+    }));
   }
 
   legend(): Key[] {
@@ -184,9 +188,17 @@ export class TourTool implements Tool, Placer {
 
   chart(): ChartSpec | undefined {
     const { palette, project } = this.bench;
+    const timed = project.hasLinks;
     const tours = this.contenders.map(({ query }) => query.value);
     return this.#span > 0
-      ? this.#chart(this.#span, project.scene.settings.metres_per_unit, palette, this.shown, ...tours)
+      ? this.#chart(
+          this.#span,
+          timed ? 1 / project.pace : project.scene.settings.metres_per_unit,
+          timed,
+          palette,
+          this.shown,
+          ...tours,
+        )
       : undefined;
   }
 
@@ -194,14 +206,15 @@ export class TourTool implements Tool, Placer {
     (
       span: number,
       unit: number,
+      timed: boolean,
       palette: Palette,
       shown: number,
       ...tours: (TourResponse | undefined)[]
     ): ChartSpec => ({
-      title: "Floor seen, by distance walked",
+      title: timed ? "Floor seen, by time" : "Floor seen, by distance walked",
       note: "Curves count only the tour's own viewpoints, as Chowdhury's thesis does. The fog also lifts between them.",
       span: span * unit,
-      format: metres,
+      format: timed ? duration : metres,
       stepped: true,
       curves: tours.map((tour, index) => {
         const rows = tour?.curve ?? new Float64Array();

@@ -1,5 +1,6 @@
 // The small parts that panels are made of.
 import { html, nothing, type TemplateResult } from "lit";
+import { ref } from "lit/directives/ref.js";
 import type { Key } from "../tools/tool";
 
 /** The figure that a panel leads with, the sentence that it begins, and any caveat. */
@@ -72,8 +73,19 @@ function commit(old: string, take: (input: HTMLInputElement) => void): (event: E
   };
 }
 
-export function textField(label: string, value: string, set: (text: string) => void): TemplateResult {
-  return html`<input class="name" aria-label=${label} .value=${value} @change=${commit(value, (input) => set(input.value.trim()))} />`;
+/** For a field that the user's next keys are meant for. */
+function takeFocus(input: Element | undefined): void {
+  // It is not in the page until this render ends.
+  if (input instanceof HTMLInputElement) queueMicrotask(() => [input.focus(), input.select()]);
+}
+
+export function textField(
+  label: string,
+  value: string,
+  set: (text: string) => void,
+  focus = false,
+): TemplateResult {
+  return html`<input class="name" ${focus ? ref(takeFocus) : nothing} aria-label=${label} .value=${value} @change=${commit(value, (input) => set(input.value.trim()))} />`;
 }
 
 export interface NumberField {
@@ -84,11 +96,12 @@ export interface NumberField {
   max?: number;
   /** What an empty field means. Without it, the field cannot be emptied. */
   blank?: string;
+  focus?: boolean;
 }
 
 /** A value out of range becomes the nearest one in range. */
 export function numberField(
-  { label, unit, value, min, max = 1e6, blank }: NumberField,
+  { label, unit, value, min, max = 1e6, blank, focus }: NumberField,
   set: (value?: number) => void,
 ): TemplateResult {
   const shown = value === undefined ? "" : String(Number(value.toPrecision(10)));
@@ -99,7 +112,7 @@ export function numberField(
   });
   return html`<label class="field">
     <span>${label}</span>
-    <input inputmode=${min < 0 ? "text" : "decimal"} autocomplete="off" placeholder=${blank ?? ""} .value=${shown} @change=${change} />
+    <input ${focus ? ref(takeFocus) : nothing} inputmode=${min < 0 ? "text" : "decimal"} autocomplete="off" placeholder=${blank ?? ""} .value=${shown} @change=${change} />
     <span class="unit" aria-hidden="true">${unit}</span>
   </label>`;
 }

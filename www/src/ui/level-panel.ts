@@ -20,6 +20,16 @@ export function speedField(project: Project): TemplateResult {
   return numberField(field, (speed = field.value) => project.setSettings({ speed }));
 }
 
+/** Stands beside every answer until the user has set the scale or agreed with it. */
+export function scaleWarning(project: Project): TemplateResult | typeof nothing {
+  const { metres_per_unit: unit, scale_is_guess } = project.scene.settings;
+  if (!scale_is_guess) return nothing;
+  return html`<p class="caveat">
+    Lengths and times take one unit as ${metres(unit)}, which is a guess. Set the scale under Level.
+    <button class="link" @click=${() => project.setScale(unit)}>It is right</button>
+  </p>`;
+}
+
 /** The level's size and scale, and what holds for every analysis of it. */
 export function levelPanel({ project, info: { value: info } }: Bench): TemplateResult {
   const { metres_per_unit: unit, radius } = project.scene.settings;
@@ -29,7 +39,7 @@ export function levelPanel({ project, info: { value: info } }: Bench): TemplateR
     <details>
       <summary>Level <small>${info ? `${size(0)} × ${size(1)}` : ""}</small></summary>
       ${info ? html`<p class="note">${squareMetres(info.area * unit ** 2)} of floor in ${count(info.components, "part")}, with ${count(info.vertices, "corner")}.</p>` : nothing}
-      ${numberField({ label: "Scale: one unit is", unit: "m", value: unit, min: 1e-6 }, (value = unit) => project.setSettings({ metres_per_unit: value }))}
+      ${numberField({ label: "Scale: one unit is", unit: "m", value: unit, min: 1e-6 }, (value = unit) => project.setScale(value))}
       ${numberField({ label: "Body radius", unit: "m", value: radius * unit, min: 0 }, (value = 0) => project.setSettings({ radius: value / unit }))}
     </details>`;
 }

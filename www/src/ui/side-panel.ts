@@ -5,7 +5,7 @@ import type { Work } from "../engine/query";
 import type { Studio, ToolName } from "../studio";
 import { choice } from "./controls";
 import { sentence } from "./format";
-import { levelPanel, placeList } from "./level-panel";
+import { levelPanel, placeList, scaleWarning } from "./level-panel";
 
 /** Each workspace, with its tools. */
 const WORKSPACES: [string, [ToolName, string][]][] = [
@@ -35,7 +35,7 @@ export function sidePanel(studio: Studio): TemplateResult {
       ${tools.length > 1 && !importing ? choice("Question", tools, studio.toolName, (name) => studio.chooseTool(name)) : nothing}
       ${blank ? nothing : trouble(studio, work)}
       <div class="findings" aria-busy=${tool.stale || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${keyed(tool, tool.panel())}</div>
-      ${importing ? nothing : levelPanel(studio)}
+      ${importing ? nothing : [scaleWarning(project), levelPanel(studio)]}
       ${placeList(studio, "Markers off the floor", studio.subject.astray)}
       ${guard([studio.info.value, project.importRepairs], () => placeList(studio, "Repairs", [...project.importRepairs, ...(studio.info.value?.repairs ?? [])]))}
     </div>

@@ -28,6 +28,9 @@ export function listenToWindow(studio: Studio, host: HTMLElement): void {
   };
   document.addEventListener("visibilitychange", saveNow);
   addEventListener("beforeunload", (event) => {
+    // Leaving a field is what hands over the text typed in it.
+    const field = host.shadowRoot?.activeElement;
+    if (field instanceof HTMLInputElement) field.blur();
     saveNow();
     if (studio.autosave.unsaved) event.preventDefault();
   });
