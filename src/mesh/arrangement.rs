@@ -259,7 +259,13 @@ impl<'a> Arrangement<'a> {
                 faults.entry(([a.min(b), a.max(b)], None)).or_insert(from.towards(to, 0.5));
             }
         }
-        let mended = faults.into_iter().map(|(([a, b], fault), at)| {
+        // In the editor, shapes are meant to overlap.
+        let meant = |(pair, fault): &([usize; 2], Option<Fault>)| {
+            *fault != Some(Fault::Gap)
+                && pair[0] != pair[1]
+                && pair.iter().any(|&source| self.is_drawn(source))
+        };
+        let mended = faults.into_iter().filter(|(fault, _)| !meant(fault)).map(|(([a, b], fault), at)| {
             let (first, second) = (self.name(a), if a == b { "itself".into() } else { self.name(b) });
             let message = match fault {
                 Some(Fault::Crossing) => {
@@ -285,6 +291,13 @@ impl<'a> Arrangement<'a> {
         match self.sources[source] {
             Source::Ring { shape, .. } => self.shapes[shape].barrier,
             Source::Wall(wall) => Some(wall.barrier),
+        }
+    }
+
+    fn is_drawn(&self, source: usize) -> bool {
+        match self.sources[source] {
+            Source::Ring { shape, .. } => self.shapes[shape].drawn,
+            Source::Wall(wall) => wall.drawn,
         }
     }
 

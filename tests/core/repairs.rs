@@ -85,6 +85,9 @@ fn trimming_follows_links_and_is_blind_to_what_the_editor_drew() {
     level.shapes.push(Shape { drawn: true, ..shape(Some(Barrier::Solid), rectangle([0.0, 2.0, 4.0, 3.0])) });
     level.walls.push(Wall { drawn: true, ..wall(Barrier::Solid, [0.0, 6.0, 4.0, 6.0]) });
     assert_eq!(parts(&level), [6.0, 8.0, 12.0, 16.0]);
+    assert!(
+        Surfaces::new(&level).unwrap().repairs.iter().all(|repair| !repair.message.contains("shares a side"))
+    );
     level.links.push(link(p(1.0, 1.0), p(9.0, 9.0), 1.0, true));
     assert_eq!(parts(&level), [6.0, 8.0, 12.0, 16.0, 50.0]);
 }

@@ -68,6 +68,8 @@ function features({ scene, plan, palette }: Subject): { rows?: Float64Array; key
 
 export function levelKeys(subject: Subject): Key[] {
   const keys = features(subject).flatMap(({ rows, key }) => (rows?.length ? [key] : []));
+  if (subject.scene.settings.radius > 0)
+    keys.push({ text: "No room to stand", colour: subject.palette.unwalkable, look: "fill" });
   return subject.astray.length > 0
     ? [...keys, { text: "Off the floor", colour: subject.palette.blind, look: "dot" }]
     : keys;

@@ -79,7 +79,7 @@ export class EditTool implements Tool {
     if (editor.snapping.grid && editor.grid * bench.viewport.scale >= 5) {
       painter.fill(bench.viewport.cover(), {
         colour: [0, 0, 0, 0],
-        ink: rgba(palette.muted, 0.2),
+        ink: rgba(palette.muted, 0.14),
         grid: editor.grid,
       });
     }
