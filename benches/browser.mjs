@@ -6,8 +6,10 @@ import { chromium } from "@playwright/test";
 import { launchOptions } from "../www/build/chromium.mjs";
 import { serve } from "../www/build/serve.mjs";
 
-const FRAMES = 60;
-const given = process.argv.slice(2);
+const MOVES = 24;
+// Without a GPU, drawing a large level's frames takes minutes. `--no-page` leaves them out.
+const withPage = !process.argv.includes("--no-page");
+const given = process.argv.slice(2).filter((argument) => !argument.startsWith("--"));
 const files =
   given.length > 0
     ? given
@@ -76,7 +78,7 @@ async function timeEngine({ url, name, base64, points }) {
   };
 }
 
-/** The main thread's own processor time for each step, which the software rasteriser does not inflate. */
+/** The main thread's own processor time for each frame drawn, which the software rasteriser does not inflate. */
 async function frameCost(page, step) {
   const tools = await page.context().newCDPSession(page);
   await tools.send("Performance.enable", { timeDomain: "threadTicks" });
@@ -88,12 +90,17 @@ async function frameCost(page, step) {
     );
   };
   await page.locator('.findings[aria-busy="false"]').waitFor();
+  const frames = await page.locator("levelscope-app").evaluateHandle((app) => {
+    const counter = { count: 0, hostUpdated: () => counter.count++ };
+    app.addController(counter);
+    return counter;
+  });
   const before = await spent();
-  for (let frame = 0; frame < FRAMES; frame++) {
-    await step(frame);
+  for (let move = 0; move < MOVES; move++) {
+    await step(move);
     await settled();
   }
-  return (1000 * ((await spent()) - before)) / FRAMES;
+  return (1000 * ((await spent()) - before)) / (await frames.evaluate(({ count }) => count));
 }
 
 async function timePage(page, file, places) {
@@ -109,7 +116,7 @@ async function timePage(page, file, places) {
     await page.mouse.click(x, y);
     await page.waitForTimeout(500);
     await page.mouse.down();
-    const cost = await frameCost(page, (frame) => page.mouse.move(x + 6 + frame, y + frame / 2));
+    const cost = await frameCost(page, (move) => page.mouse.move(x + 6 + move, y + move / 2));
     await page.mouse.up();
     return cost;
   };
@@ -125,8 +132,8 @@ async function timePage(page, file, places) {
   const track = await page.getByRole("slider").boundingBox();
   await page.mouse.move(track.x + 10, track.y + track.height / 2);
   await page.mouse.down();
-  const scrub = await frameCost(page, (frame) =>
-    page.mouse.move(track.x + 10 + 8 * frame, track.y + track.height / 2),
+  const scrub = await frameCost(page, (move) =>
+    page.mouse.move(track.x + 10 + 20 * move, track.y + track.height / 2),
   );
   await page.mouse.up();
   return [one, many, scrub];
@@ -139,7 +146,7 @@ console.log(
 );
 console.log("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
 for (const file of files) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
+  const page = await browser.newPage({ viewport: { width: 1000, height: 640 }, reducedMotion: "reduce" });
   page.setDefaultTimeout(180_000);
   const table = file.replace(/\.\w+$/, ".points.csv");
   const rows = existsSync(table) ? readFileSync(table, "utf8").trim().split("\n").slice(1, 1001) : [];
@@ -153,7 +160,7 @@ for (const file of files) {
   });
   await page.goto(site.url);
   await page.locator(".answer").waitFor();
-  times.push(...(await timePage(page, file, places)));
+  if (withPage) times.push(...(await timePage(page, file, places)));
   console.log(`| ${basename(file)} | ${times.map((ms) => ms.toFixed(2)).join(" | ")} |`);
   await page.close();
 }
