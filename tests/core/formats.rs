@@ -195,3 +195,12 @@ fn vast_and_damaged_files_are_refused_by_cause() {
             .contains("both levels")
     );
 }
+
+#[test]
+fn tags_in_comments_neither_nest_nor_name_the_format() {
+    let comment = format!("<!-- <map> {} -->", "<g>".repeat(300));
+    let svg = format!(
+        r#"{comment}<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20"><path d="M1 1h8v5H1z"/></svg>"#
+    );
+    assert_eq!(surfaces(svg, Choices::default()).sight.area(), 40.0);
+}
