@@ -6,6 +6,7 @@ use base64::Engine;
 use geo::{Geometry, InteriorPoint, LineString, Polygon};
 use serde::Serialize;
 
+use super::role_grid::rectangle;
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Bounds, Point, convex};
@@ -144,7 +145,7 @@ impl<'a> Drawing<'a> {
 
     /// For a file that shows walls but no floor: all in the box is floor, less what is outside them.
     pub fn add_frame(&mut self, Bounds { min, max }: Bounds) {
-        let rings = vec![vec![min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)]];
+        let rings = vec![rectangle(min, max)];
         self.scene
             .level
             .shapes
@@ -154,11 +155,9 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn add(&mut self, geometry: impl Into<Geometry>, traits: &Traits) -> Result<(), InputError> {
-        let ring = |ring: &LineString| ring.lines().map(|side| side.start.into()).collect();
         match geometry.into() {
             Geometry::Polygon(polygon) => {
-                let rings = std::iter::once(polygon.exterior()).chain(polygon.interiors());
-                self.add_rings(rings.map(ring).collect(), Fill::BorderAndHoles, traits)
+                self.add_rings(Shape::from_polygon("", None, &polygon).rings, Fill::BorderAndHoles, traits)
             }
             Geometry::LineString(line) => {
                 self.add_line(line.coords().map(|&coord| coord.into()).collect(), traits)

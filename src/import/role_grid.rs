@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::drawing::{Drawing, Traits};
 use crate::InputError;
 use crate::error::refuse;
-use crate::geometry::{Bounds, Point};
+use crate::geometry::{Bounds, Point, convex};
 use crate::scene::{Fill, MOST_VERTICES, Role};
 
 use super::mask::Mask;
@@ -191,5 +191,5 @@ fn borders(patches: &[Patch]) -> Result<Vec<Vec<Point>>, InputError> {
 
 /// As seen with y down.
 pub fn is_clockwise(ring: &[Point]) -> bool {
-    ring.windows(2).map(|side| (side[0] - ring[0]).cross(side[1] - ring[0])).sum::<f64>() > 0.0
+    convex::area(ring) > 0.0
 }

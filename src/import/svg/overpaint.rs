@@ -6,8 +6,7 @@ use geo::{BooleanOps, MultiPolygon, OpType, Polygon};
 use super::figure::{Figure, Form, Index};
 use crate::InputError;
 use crate::error::refuse;
-use crate::geometry::Point;
-use crate::scene::{Fill, Role};
+use crate::scene::{Fill, Role, Shape};
 
 /// How many vertices may take part in all the cuts together, which bounds their time to seconds.
 const MOST_WORK: usize = 8_000_000;
@@ -34,8 +33,7 @@ pub fn cut_obstacles(figures: &mut [Figure]) -> Result<(), InputError> {
         let over: Vec<_> = over.into_iter().map(region).collect();
         if !over.is_empty() {
             let rest = region(figure).difference(&geo::unary_union(&over));
-            let rings = rest.iter().flat_map(|part| std::iter::once(part.exterior()).chain(part.interiors()));
-            let rings = rings.map(|ring| ring.lines().map(|side| Point::from(side.start)).collect());
+            let rings = rest.iter().flat_map(|part| Shape::from_polygon("", None, part).rings);
             (figures[i].rings, figures[i].rule) = (rings.collect(), Fill::EvenOdd);
         }
     }
