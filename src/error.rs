@@ -6,24 +6,46 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     message: String,
-    wants_companion: bool,
+    remedy: Option<Remedy>,
+}
+
+/// What would let the same input through.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// The file of this name.
+    Companion(String),
+    /// The wasm module that is built with the `full` feature.
+    FullModule,
 }
 
 impl InputError {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), wants_companion: false }
+        Self { message: message.into(), remedy: None }
     }
 
     /// The file refers to another, such as a tileset, that was not given with it.
     pub fn missing(name: &str) -> Self {
         Self {
             message: format!("it needs the file {name}, which did not come with it"),
-            wants_companion: true,
+            remedy: Some(Remedy::Companion(name.into())),
         }
     }
 
-    pub fn wants_companion(&self) -> bool {
-        self.wants_companion
+    /// Guards what the page's first screen does not need. In that screen's wasm module it always fails,
+    /// so the compiler leaves out all that follows it.
+    #[inline(always)]
+    pub(crate) fn unless_full_module() -> Result<(), Self> {
+        if cfg!(all(target_arch = "wasm32", not(feature = "full"))) {
+            return Err(Self {
+                message: "this needs the full module".into(),
+                remedy: Some(Remedy::FullModule),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_ref()
     }
 
     /// Prefixes the file, line or shape in which the fault lies.

@@ -37,4 +37,4 @@ pub mod render;
 #[cfg(target_arch = "wasm32")]
 mod web;
 
-pub use error::InputError;
+pub use error::{InputError, Remedy};

@@ -1,6 +1,6 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Job, Request, Response, explore, level, sight, walk};
+use super::{Job, Request, Response, explore, export, level, sight, walk};
 use crate::InputError;
 use crate::error::refuse;
 use crate::explore::Roadmap;
@@ -75,6 +75,7 @@ impl Engine {
             Request::Cameras(request) => done(Response::Cameras(explore::cameras(self.surfaces(), request)?)),
             Request::Tour(request) => explore::tour(self, request),
             Request::Flood(request) => walk::flood(self, request),
+            Request::Export(request) => export::export(self, request),
         }
     }
 

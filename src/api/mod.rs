@@ -14,6 +14,7 @@
 
 mod engine;
 mod explore;
+mod export;
 mod job;
 mod level;
 mod rows;
@@ -27,6 +28,7 @@ pub use engine::Engine;
 pub use explore::{
     CameraMethod, CamerasRequest, CamerasResponse, FiskSteps, Playback, TourRequest, TourResponse,
 };
+pub use export::{Cell, ExportFormat, ExportRequest, write_csv};
 pub use job::{Job, Status};
 pub use level::{InfoResponse, PlanResponse, RoadmapResponse, SnapRequest, SnapResponse};
 pub use rows::Rows;
@@ -53,6 +55,7 @@ pub enum Request {
     Cameras(CamerasRequest),
     Tour(TourRequest),
     Flood(FloodRequest),
+    Export(ExportRequest),
 }
 
 /// Has the variant of its request.
@@ -71,4 +74,5 @@ pub enum Response {
     Cameras(CamerasResponse),
     Tour(TourResponse),
     Flood(FloodResponse),
+    Export { text: String },
 }

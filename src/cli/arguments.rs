@@ -109,12 +109,26 @@ pub enum Command {
         #[arg(long, value_name = "FILE.levelscope.json")]
         out: PathBuf,
     },
+    /// A link that holds the whole scene, and opens it in the page with no server
+    Link {
+        #[command(flatten)]
+        common: Common,
+        /// The address of your copy of the page [default: print only what goes after it]
+        #[arg(long, value_name = "URL")]
+        page: Option<String>,
+        /// Round the points as little as brings the link down to this many characters
+        #[arg(long, value_name = "LENGTH")]
+        fit: Option<usize>,
+        /// What the link opens on
+        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "balance", "edit"])]
+        workspace: Option<String>,
+    },
 }
 
 #[derive(Args)]
 #[command(next_display_order = 100)]
 pub struct Common {
-    /// A level in any format that the page opens, or a scene file
+    /// A level in any format that the page opens, a scene file, or a link
     pub level: PathBuf,
     /// Share views, routes or teams between N threads
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
@@ -122,6 +136,15 @@ pub struct Common {
     /// Solve N times, and report the best time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub repeat: u32,
+    /// Write the answer's table, for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Which of the answer's tables --csv writes [default: the first]
+    #[arg(long, value_name = "NAME", requires = "csv")]
+    pub table: Option<String>,
+    /// Write the answer's shapes, in the level's own coordinates
+    #[arg(long, value_name = "FILE")]
+    pub geojson: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
 }
@@ -171,6 +194,7 @@ impl Command {
             | Self::Cameras { common, .. }
             | Self::Tour { common, .. }
             | Self::Convert { common, .. }
+            | Self::Link { common, .. }
             | Self::Flood { common, .. } => common,
         }
     }
@@ -181,7 +205,7 @@ impl Command {
 
     pub fn request(&self, scene: &Scene) -> Result<Request, InputError> {
         Ok(match self {
-            Self::Info(_) | Self::Convert { .. } => Request::Info,
+            Self::Info(_) | Self::Convert { .. } | Self::Link { .. } => Request::Info,
             Self::View { eyes, shapes, .. } => {
                 Request::View(ViewRequest { cameras: eyes.cameras(scene)?, shapes: *shapes })
             }

@@ -2,14 +2,18 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use levelscope::InputError;
-use levelscope::api::{FloodGrid, Request};
+use levelscope::api::{Cell, FloodGrid, Request, write_csv};
 use levelscope::geometry::Point;
 use levelscope::import::{self, Imported, table};
-use levelscope::scene::{Choices, Place, Scene, file};
+use levelscope::scene::{Choices, Place, Scene, file, link};
+
+/// Every file that this run has read.
+static READ: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn fault(path: &Path, error: impl Display) -> InputError {
     InputError::new(error.to_string()).within(path.display())
@@ -18,6 +22,7 @@ fn fault(path: &Path, error: impl Display) -> InputError {
 fn read(path: &Path) -> Result<Vec<u8>, InputError> {
     let file = File::open(path).map_err(|error| fault(path, error))?;
     import::check_size(file.metadata().map_or(0, |facts| facts.len())).map_err(|error| fault(path, error))?;
+    READ.lock().expect("no reader panics").extend(path.canonicalize().ok().filter(|path| path.is_file()));
     // A pipe has no size to check beforehand.
     let mut bytes = Vec::new();
     file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| fault(path, error))?;
@@ -31,7 +36,19 @@ pub fn level(path: &Path, choices: &Choices) -> Result<Imported, InputError> {
             .map(|name| path.with_file_name("").join(name));
         read(places.iter().find(|place| place.is_file()).ok_or_else(|| InputError::missing(name))?)
     };
-    import::open_with(&path.to_string_lossy(), &read(path)?, &companion, choices)
+    match as_link(path) {
+        Some(link) => link::read(link).map(Imported::from),
+        None => import::open_with(&name(path), &read(path)?, &companion, choices),
+    }
+}
+
+fn as_link(level: &Path) -> Option<&str> {
+    level.to_str().filter(|text| (link::recognises(text) || text.starts_with('#')) && !level.exists())
+}
+
+/// What messages call a level.
+pub fn name(level: &Path) -> String {
+    if as_link(level).is_some() { "the link".into() } else { level.display().to_string() }
 }
 
 /// Replaces nothing but a scene, and that in one step, so that a failure leaves the old one whole.
@@ -66,22 +83,25 @@ pub fn pairs(path: &Path) -> Result<Vec<[Place; 2]>, InputError> {
 /// A cell that a team cannot reach is left empty.
 pub fn write_grid(path: &Path, request: &Request, grid: &FloodGrid) -> Result<(), InputError> {
     let Request::Flood(request) = request else { return Ok(()) };
-    let write = || {
-        let mut table = csv::Writer::from_path(path)?;
-        let names = request.teams.iter().map(|team| as_text(&team.name));
-        table.write_record(["x".into(), "y".into()].into_iter().chain(names))?;
-        for (row, cell) in grid.cells.0.iter().enumerate() {
-            let values = cell.iter().chain(grid.distances.iter().map(|team| &team.0[row][0]));
-            table.write_record(
-                values.map(|value| if value.is_finite() { value.to_string() } else { String::new() }),
-            )?;
-        }
-        Ok(table.flush()?)
-    };
-    write().map_err(|error: csv::Error| fault(path, error))
+    let names = ["x", "y"].into_iter().chain(request.teams.iter().map(|team| &*team.name));
+    let rows = grid.cells.0.iter().enumerate().map(|(row, cell)| {
+        let values = cell.iter().chain(grid.distances.iter().map(|team| &team.0[row][0]));
+        values.map(|&value| Cell::from(value)).collect::<Vec<_>>()
+    });
+    write_csv(create(path)?, &names.map(Into::into).collect::<Vec<_>>(), rows)
+        .map_err(|error| fault(path, error))
 }
 
-/// Keeps a spreadsheet from running a name as a formula.
-fn as_text(name: &str) -> String {
-    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name.into() }
+pub fn write_text(path: &Path, text: &str) -> Result<(), InputError> {
+    create(path)?.write_all(text.as_bytes()).map_err(|error| fault(path, error))
+}
+
+fn create(path: &Path) -> Result<File, InputError> {
+    if path.canonicalize().is_ok_and(|path| READ.lock().expect("no reader panics").contains(&path)) {
+        return Err(fault(
+            path,
+            "this command reads that file, and will not write over it. Choose another name",
+        ));
+    }
+    File::create(path).map_err(|error| fault(path, error))
 }

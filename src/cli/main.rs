@@ -2,16 +2,17 @@
 
 mod arguments;
 mod files;
+mod link;
 mod reading;
 mod report;
 
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
 use levelscope::InputError;
-use levelscope::api::{Engine, Response};
+use levelscope::api::{Engine, ExportFormat, ExportRequest, Response};
 use levelscope::import::{Imported, Layer};
 use serde::Serialize;
 
@@ -46,13 +47,20 @@ fn run(arguments: &Arguments) -> Result<(), InputError> {
     let common = arguments.command.common();
     let Imported { scene, mut repairs, layers, .. } = common.reading.open(&common.level)?;
     let settings = scene.settings;
+    if let Command::Link { page, fit, workspace, .. } = &arguments.command {
+        let link = link::Link::new(scene, page.as_deref(), *fit, workspace.as_deref())?;
+        return print(arguments.json, &link, |out| link.report(out));
+    }
+    let exports = [(ExportFormat::Csv, &common.csv), (ExportFormat::GeoJson, &common.geojson)];
+    let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?)));
     let request = arguments.command.request(&scene)?;
+    let request = exports.clone().fold(request, |request, (format, _)| format.detailed(request));
 
     let (engine, prepare_ms) = timed(|| {
         let engine = Engine::new(&scene.level, &scene.settings)?.with_threads(common.threads.into());
         engine.prepare(&request).map(|()| engine)
     });
-    let engine = engine.map_err(|error| error.within(common.level.display()))?;
+    let engine = engine.map_err(|error| error.within(files::name(&common.level)))?;
     let (mut response, mut solve_ms) = timed(|| engine.run(&request));
     for _ in 1..common.repeat {
         let (again, ms) = timed(|| engine.run(&request));
@@ -80,18 +88,35 @@ fn run(arguments: &Arguments) -> Result<(), InputError> {
             settings.metres_per_unit
         );
     }
-    if let Response::Flood(flood) = &mut response
-        && let (Some(grid), Some(path)) = (flood.grid.take(), arguments.command.grid_out())
-    {
-        files::write_grid(path, &request, &grid)?;
+    for (format, path) in exports {
+        let export =
+            ExportRequest { format, requests: vec![request.clone()], table: common.table.clone(), settings };
+        files::write_text(path, &export.write(&engine, std::slice::from_ref(&response))?)?;
+    }
+    if let Response::Flood(flood) = &mut response {
+        flood.picture = None;
+        if let (Some(grid), Some(path)) = (flood.grid.take(), arguments.command.grid_out()) {
+            files::write_grid(path, &request, &grid)?;
+        }
     }
 
+    let output = Output { response, layers, timings: Timings { prepare_ms, solve_ms } };
+    print(arguments.json, &output, |out| {
+        report::write(out, &request, &output.response)
+            .and_then(|()| report::write_layers(out, &output.layers))
+    })
+}
+
+fn print(
+    json: bool,
+    output: &impl Serialize,
+    for_people: impl FnOnce(&mut BufWriter<StdoutLock>) -> std::io::Result<()>,
+) -> Result<(), InputError> {
     let mut out = BufWriter::new(std::io::stdout().lock());
-    let written = if arguments.json {
-        let output = Output { response, layers, timings: Timings { prepare_ms, solve_ms } };
-        serde_json::to_writer(&mut out, &output).map_err(Into::into).and_then(|()| writeln!(out))
+    let written = if json {
+        serde_json::to_writer(&mut out, output).map_err(Into::into).and_then(|()| writeln!(out))
     } else {
-        report::write(&mut out, &request, &response).and_then(|()| report::write_layers(&mut out, &layers))
+        for_people(&mut out)
     };
     match written.and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

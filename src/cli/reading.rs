@@ -75,14 +75,14 @@ impl Reading {
         let mut imported = files::level(path, &self.over(kept.unwrap_or_default()))?;
         if imported.format == Format::Scene && self.over(Choices::default()) != Choices::default() {
             let advice = "import options do not apply to a scene. Convert its source again, with --revises";
-            return Err(InputError::new(advice).within(path.display()));
+            return Err(InputError::new(advice).within(files::name(path)));
         }
         let listed = |name: &str| imported.layers.iter().any(|layer| layer.name.eq_ignore_ascii_case(name));
         if let Some((name, _)) = self.layers.iter().find(|(name, _)| !listed(name)) {
             return Err(InputError::new(format!(
                 "it has no layer named \"{name}\". `levelscope info` lists them"
             ))
-            .within(path.display()));
+            .within(files::name(path)));
         }
         if let Some(old) = old {
             imported.scene = old.revised(imported.scene);

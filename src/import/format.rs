@@ -7,11 +7,13 @@ use serde_json::Value;
 use super::{segments, wkt, xml};
 use crate::InputError;
 use crate::error::refuse;
+use crate::scene::link;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub enum Format {
+    /// A scene file, or a link.
     Scene,
     Wkt,
     GeoJson,
@@ -43,7 +45,9 @@ pub fn of_text(text: &str) -> Result<Format, InputError> {
             .take(200)
             .any(|line| line.trim_start().split(':').next().is_some_and(|name| name.trim() == key))
     };
-    Ok(if head.starts_with(['{', '[']) {
+    Ok(if link::recognises(text) {
+        Format::Scene
+    } else if head.starts_with(['{', '[']) {
         of_json(text)?
     } else if head.starts_with('<') {
         of_xml(head)?

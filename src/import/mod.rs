@@ -31,7 +31,7 @@ pub use format::Format;
 
 use crate::InputError;
 use crate::error::refuse;
-use crate::scene::{Choices, Repair, Role, Scene, Source, file};
+use crate::scene::{Choices, Repair, Role, Scene, Source, file, link};
 
 pub const MOST_BYTES: usize = 128 << 20;
 
@@ -47,6 +47,12 @@ pub struct Imported {
     pub repairs: Vec<Repair>,
     pub format: Format,
     pub layers: Vec<Layer>,
+}
+
+impl From<Scene> for Imported {
+    fn from(scene: Scene) -> Self {
+        Self { scene, repairs: Vec::new(), format: Format::Scene, layers: Vec::new() }
+    }
 }
 
 /// Reads a level that is one file, with the default choices.
@@ -108,12 +114,8 @@ fn read(name: &str, bytes: &[u8], companions: Companions, choices: &Choices) -> 
     let mut drawing = Drawing::new(choices);
     match format {
         Format::Scene => {
-            return Ok(Imported {
-                scene: file::read(&text)?,
-                repairs: Vec::new(),
-                format,
-                layers: Vec::new(),
-            });
+            return if link::recognises(&text) { link::read(&text) } else { file::read(&text) }
+                .map(Imported::from);
         }
         Format::Wkt => wkt::read(&text, &mut drawing),
         Format::GeoJson => geojson::read(&text, &mut drawing),

@@ -57,7 +57,11 @@ impl Surfaces {
                 "no floor is left round {at}: its outline encloses no area, or obstacles cover all of it"
             );
         };
-        let margins = if radius > 0.0 { drawn.margins(radius) } else { Vec::new() };
+        let margins = if radius > 0.0 {
+            InputError::unless_full_module().map(|()| drawn.margins(radius))?
+        } else {
+            Vec::new()
+        };
         let inset = if radius > 0.0 { Some(Floors::new(level, &margins)?) } else { None };
         let walked = inset.as_ref().unwrap_or(&drawn);
 

@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Level, Markers, Picture, Scene, Settings, Source};
+use super::{Level, Markers, Picture, Scene, Settings, Source, Viewing};
 use crate::InputError;
 use crate::error::refuse;
 
@@ -39,6 +39,8 @@ pub struct SceneFile {
     source: Option<Source>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     picture: Option<Picture>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    view: Option<Viewing>,
 }
 
 /// The keys that every version has, and that are read before any other.
@@ -73,14 +75,20 @@ pub fn read_with<E: Display>(
             "it is a version {version} scene, and this Levelscope reads up to version {VERSION}. Use a newer one"
         );
     }
-    let SceneFile { name, settings, markers, level, source, picture, .. } = whole().map_err(damaged)?;
-    let scene = Scene { name, level, markers, settings, source, picture };
+    let SceneFile { name, settings, markers, level, source, picture, view, .. } = whole().map_err(damaged)?;
+    let scene = Scene { name, level, markers, settings, source, picture, view };
     scene.validate()?;
     Ok(scene)
 }
 
 /// Every number reads back to the bit. A long outline has a point on each line, so that it diffs well.
-pub fn write(Scene { name, level, markers, settings, source, picture }: Scene) -> String {
+pub fn write(scene: Scene) -> String {
+    let mut text = String::new();
+    lay_out(&tree(scene), 0, &mut text);
+    text + "\n"
+}
+
+pub(super) fn tree(Scene { name, level, markers, settings, source, picture, view }: Scene) -> Value {
     let file = SceneFile {
         schema: None,
         format: FORMAT.into(),
@@ -91,10 +99,9 @@ pub fn write(Scene { name, level, markers, settings, source, picture }: Scene) -
         level,
         source,
         picture,
+        view,
     };
-    let mut text = String::new();
-    lay_out(&serde_json::to_value(file).expect("a scene has only string keys"), 0, &mut text);
-    text + "\n"
+    serde_json::to_value(file).expect("a scene has only string keys")
 }
 
 fn lay_out(value: &Value, depth: usize, text: &mut String) {

@@ -2,10 +2,12 @@
 
 pub mod file;
 mod level;
+pub mod link;
 mod markers;
 mod repair;
 mod sketch;
 mod source;
+mod viewing;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,7 @@ pub use markers::{Camera, Lens, Mark, MarkKind, Markers, Place, Team};
 pub use repair::Repair;
 pub use sketch::{Figure, Form, Hit, Part, Sketch};
 pub use source::{Choices, Role, Source};
+pub use viewing::{ToolOption, Viewing};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
@@ -32,6 +35,9 @@ pub struct Scene {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]
     pub picture: Option<Picture>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub view: Option<Viewing>,
 }
 
 impl Scene {

@@ -139,3 +139,45 @@ fn convert_writes_a_scene_that_a_revision_builds_on() {
         assert!(status == 2 && errors.contains(words), "{line}: {errors}");
     }
 }
+
+#[test]
+fn every_command_takes_a_link_as_its_level() {
+    let (status, link, _) = run("link room.wkt --page https://example.org/maps/ --workspace balance");
+    let link = link.trim();
+    assert!(status == 0 && link.starts_with("https://example.org/maps/#v1."));
+    assert_eq!(answer(&format!("info {link}"))["area"], 84.0);
+    assert_eq!(answer(&format!("path {link} --pairs pairs.csv"))["lengths"][0], 8.0);
+    assert!(run(&format!("info {}", &link[..link.len() - 9])).2.contains("cut short"));
+    assert!(run("link room.wkt --fit 20").2.contains("Share the scene file"));
+}
+
+#[test]
+fn answers_are_written_as_csv_and_geojson() {
+    let read = |name: &str| std::fs::read_to_string(folder().join(name)).unwrap();
+    answer(
+        "flood room.wkt --team =1+1=-2,0 --team é;@x=2,0 --scale 2 --speed 4 --csv m.csv --geojson m.json",
+    );
+    assert_eq!(
+        read("m.csv").lines().take(2).collect::<Vec<_>>(),
+        ["\u{feff}x,y,distance_m,seconds,team,other_team", "0,-2,8,2,'=1+1,é;'@x"]
+    );
+    let meetings: geojson::FeatureCollection = read("m.json").parse().unwrap();
+    assert_eq!(meetings.features[0].property("teams"), Some(&json!(["=1+1", "é;@x"])));
+
+    answer("view room.wkt --points points.csv --geojson v.json --csv v.csv");
+    let views: geojson::FeatureCollection = read("v.json").parse().unwrap();
+    let view = geo::Polygon::<f64>::try_from(views.features[0].geometry.clone().unwrap()).unwrap();
+    assert_eq!(geo::Area::signed_area(&view), 51.0);
+    assert_eq!(read("v.csv").lines().skip(1).take(2).collect::<Vec<_>>(), ["1,-2,-2,,,,51", "2,0,0,,,,"]);
+
+    let tour =
+        answer("tour room.wkt --start 4,4 --strategy nearest --geojson t.json --csv t.csv --table tours");
+    assert_eq!(
+        serde_json::from_str::<Value>(&read("t.json")).unwrap()["features"][0]["geometry"]["coordinates"],
+        tour["path"]
+    );
+    assert!(read("t.csv").contains(&format!("nearest,{},", tour["length"].as_f64().unwrap())));
+
+    assert!(run("info room.wkt --csv i.csv --table x").2.contains("It has: level, repairs"));
+    assert!(run("view room.wkt --points points.csv --csv ./points.csv").2.contains("will not write over"));
+}

@@ -121,7 +121,7 @@ fn a_ros_map_is_placed_in_metres_and_asks_for_its_picture_by_name() {
         [1.0, 0.5]
     );
     let error = open_together(&[yaml("free_thresh: 0.2")], &Choices::default()).unwrap_err();
-    assert!(error.wants_companion() && error.to_string().contains("depot.pgm"));
+    assert!(error.remedy().is_some() && error.to_string().contains("depot.pgm"));
 }
 
 #[test]

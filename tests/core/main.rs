@@ -9,6 +9,7 @@ mod import;
 mod layers;
 mod ldtk;
 mod levels;
+mod links;
 mod meshing;
 mod repairs;
 mod routes;

@@ -196,7 +196,7 @@ fn companions_are_asked_for_by_their_path_from_the_map() {
         r#"<template><tileset firstgid="1" source="R&amp;D.tsx"/><object gid="2"/></template>"#,
     );
     let error = read_with(&file, &[rock]).unwrap_err();
-    assert!(error.wants_companion() && error.to_string().contains("parts/R&D.tsx"), "{error}");
+    assert!(error.remedy().is_some() && error.to_string().contains("parts/R&D.tsx"), "{error}");
     let read = read_with(&file, &[rock, ("parts/R&D.tsx", &format!("<tileset {TILES}"))]).unwrap();
     assert_eq!(areas(&read).0, 500.0);
 }
@@ -206,7 +206,7 @@ fn a_template_that_uses_itself_is_refused() {
     let file = map(r#"<objectgroup><object template="a.tx"/></objectgroup>"#);
     let error =
         read_with(&file, &[("a.tx", r#"<template><object template="a.tx"/></template>"#)]).unwrap_err();
-    assert!(!error.wants_companion() && error.to_string().contains("a.tx"), "{error}");
+    assert!(error.remedy().is_none() && error.to_string().contains("a.tx"), "{error}");
 }
 
 #[test]

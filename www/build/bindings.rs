@@ -60,6 +60,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     types.visit::<import::Imported>();
     types.visit::<scene::Figure>();
     types.visit::<scene::Hit>();
+    types.visit::<scene::link::SceneLink>();
     types.visit::<render::Frame>();
     types.visit::<render::LayerKind>();
     Ok(std::fs::write(

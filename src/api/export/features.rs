@@ -1,0 +1,94 @@
+//! The shapes of each answer, as GeoJSON features. Outlines run anticlockwise, as RFC 7946 asks.
+
+use serde_json::{Value, json};
+
+use crate::api::{Engine, Request, Response, Rows};
+use crate::geometry::Point;
+use crate::scene::Settings;
+use crate::sight::View;
+
+fn feature(kind: &str, coordinates: Value, properties: Value) -> Value {
+    json!({"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}})
+}
+
+fn point(at: Point, properties: Value) -> Value {
+    feature("Point", json!(at), properties)
+}
+
+/// A line needs two points, so a walk that never leaves its start has that twice.
+fn line(Rows(points): &Rows<2>, properties: Value) -> Value {
+    feature("LineString", json!(points.repeat(if points.len() < 2 { 2 } else { 1 })), properties)
+}
+
+/// `None` for a kind of answer that never has any.
+pub fn of(
+    engine: &Engine,
+    request: &Request,
+    response: &Response,
+    settings: &Settings,
+) -> Option<Vec<Value>> {
+    let (unit, pace) = (settings.metres_per_unit, settings.pace());
+    Some(match (request, response) {
+        (Request::View(request), _) => {
+            let (mesh, mut view) = (&engine.surfaces().sight, View::default());
+            let views = (1..).zip(&request.cameras).flat_map(|(number, camera)| {
+                let seen = mesh.locate(camera.place).and_then(|eye| {
+                    view.look(mesh, eye, &camera.lens);
+                    let ring =
+                        [view.outline(), view.outline().get(..1).filter(|_| view.area() > 0.0)?].concat();
+                    let properties =
+                        json!({"kind": "view", "camera": number, "area_m2": view.area() * unit * unit});
+                    Some(feature("Polygon", json!([ring]), properties))
+                });
+                seen.into_iter().chain([point(camera.place.at, json!({"kind": "camera", "camera": number}))])
+            });
+            views.collect()
+        }
+        (_, Response::Coverage(found)) => {
+            let spots = found.blind_spots.iter();
+            spots
+                .map(|spot| point(spot.at, json!({"kind": "blind-spot", "area_m2": spot.area * unit * unit})))
+                .collect()
+        }
+        (_, Response::Path(paths)) => {
+            let routes = (1..).zip(paths.routes.iter().flatten()).zip(&paths.lengths);
+            let routes = routes.filter_map(|((pair, route), &length)| {
+                let properties = json!({"kind": "route", "pair": pair, "length_m": length? * unit, "seconds": length? / pace});
+                Some(line(route.as_ref()?, properties))
+            });
+            routes.collect()
+        }
+        (_, Response::Cameras(found)) => {
+            let cameras = (1..).zip(&found.cameras.0);
+            cameras
+                .map(|(number, &at)| point(at.into(), json!({"kind": "camera", "camera": number})))
+                .collect()
+        }
+        (_, Response::Tour(tour)) => {
+            let properties = json!({
+                "kind": "tour", "strategy": tour.strategy, "length_m": tour.length * unit,
+                "seconds": tour.length / pace, "share_seen": tour.coverage, "by_link": tour.by_link,
+            });
+            vec![line(&tour.path, properties)]
+        }
+        (Request::Flood(request), Response::Flood(flood)) => {
+            let meetings = flood.meeting_points.iter().map(|m| {
+                let properties = json!({
+                    "kind": "meeting-point", "teams": m.teams, "distance_m": m.distance * unit, "seconds": m.distance / pace,
+                });
+                point(m.point, properties)
+            });
+            let spawns = request.teams.iter().flat_map(|team| {
+                team.spawns.iter().map(|spawn| point(spawn.at, json!({"kind": "spawn", "team": team.name})))
+            });
+            meetings.chain(spawns).collect()
+        }
+        _ => return None,
+    })
+}
+
+/// A feature on each line.
+pub fn collection(features: &[Value]) -> String {
+    let lines: Vec<String> = features.iter().map(Value::to_string).collect();
+    format!("{{\"type\":\"FeatureCollection\",\"features\":[\n{}\n]}}\n", lines.join(",\n"))
+}

@@ -1,0 +1,100 @@
+//! Answers as files for other programs: CSV for spreadsheets, and GeoJSON for engines and GIS tools.
+//!
+//! Points are in the level's own coordinates. A column or a property with a unit says so in its name.
+
+mod features;
+mod table;
+mod tables;
+
+use serde::Deserialize;
+
+use super::job::Started;
+use super::{Engine, FloodRequest, Job, PathRequest, Request, Response, Status};
+use crate::InputError;
+use crate::error::refuse;
+use crate::scene::Settings;
+pub use table::{Cell, write_csv};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub enum ExportFormat {
+    Csv,
+    GeoJson,
+}
+
+/// Answers other requests, and writes their answers as one file.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct ExportRequest {
+    pub format: ExportFormat,
+    pub requests: Vec<Request>,
+    /// Which of the answers' tables a CSV holds. If absent, the first.
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub table: Option<String>,
+    /// Gives the metres and seconds.
+    pub settings: Settings,
+}
+
+impl ExportFormat {
+    /// The request, with all asked for that a file of this format holds.
+    pub fn detailed(self, request: Request) -> Request {
+        match (self, request) {
+            (Self::GeoJson, Request::Path(path)) => Request::Path(PathRequest { routes: true, ..path }),
+            (Self::Csv, Request::Flood(flood)) => Request::Flood(FloodRequest { picture: true, ..flood }),
+            (_, request) => request,
+        }
+    }
+}
+
+impl ExportRequest {
+    /// The file, from the responses to [`ExportFormat::detailed`] forms of the requests.
+    pub fn write(&self, engine: &Engine, responses: &[Response]) -> Result<String, InputError> {
+        let answers = self.requests.iter().zip(responses);
+        if self.format == ExportFormat::GeoJson {
+            let each =
+                answers.map(|(request, response)| features::of(engine, request, response, &self.settings));
+            let Some(features) = each.flatten().reduce(|all, more| [all, more].concat()) else {
+                refuse!("this answer has no shapes to write as GeoJSON");
+            };
+            return Ok(features::collection(&features));
+        }
+        let tables: Vec<_> =
+            answers.flat_map(|(request, response)| tables::of(request, response, &self.settings)).collect();
+        let wanted = |table: &&table::Table| {
+            self.table.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(table.name))
+        };
+        let Some(first) = tables.iter().find(wanted) else {
+            let names: Vec<_> = tables.iter().map(|table| table.name).collect();
+            refuse!("this answer has no such table. It has: {}", names.join(", "));
+        };
+        let parts =
+            tables.iter().filter(|table| (table.name, &table.columns) == (first.name, &first.columns));
+        let mut bytes = Vec::new();
+        write_csv(&mut bytes, &first.columns, parts.flat_map(|part| &part.rows))
+            .expect("memory takes any write");
+        let text = String::from_utf8(bytes).expect("the cells are text");
+        // Without the mark, Excel takes the file for its own code page.
+        Ok(if text.is_ascii() { text } else { format!("\u{feff}{text}") })
+    }
+}
+
+pub(super) fn export(engine: &Engine, request: &ExportRequest) -> Started {
+    InputError::unless_full_module()?;
+    request.settings.validate()?;
+    let (engine, request) = (engine.clone(), request.clone());
+    let (mut responses, mut running) = (Vec::new(), None);
+    Ok(Job::new(move || {
+        let Some(next) = request.requests.get(responses.len()) else {
+            return Ok(Response::Export { text: request.write(&engine, &responses)? }.into());
+        };
+        let mut job =
+            running.take().map_or_else(|| engine.start(&request.format.detailed(next.clone())), Ok)?;
+        let mut share = 0.0;
+        match job.step(1)? {
+            Status::Done(response) => responses.push(*response),
+            Status::Working(done) => (share, running) = (done, Some(job)),
+        }
+        Ok(Status::Working((responses.len() as f64 + share) / request.requests.len() as f64))
+    }))
+}
