@@ -33,7 +33,11 @@ pub enum LayerKind {
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Frame {
-    /// The point of the level in the middle of the canvas.
+    /// The one that its layers were uploaded with.
+    pub origin: Point,
+    /// How much of the canvas to draw on, in device pixels from its bottom left.
+    pub size: [i32; 2],
+    /// The point of the level in the middle of that.
     pub centre: Point,
     /// CSS pixels for one unit.
     pub scale: f64,

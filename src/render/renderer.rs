@@ -31,7 +31,6 @@ struct Distances {
 
 pub struct Renderer {
     gl: Gl,
-    origin: Point,
     layers: HashMap<u32, (LayerKind, Buffer)>,
     uploads: u32,
     viewport: Viewport,
@@ -59,7 +58,6 @@ impl Renderer {
             gl.tex_parameteri(Gl::TEXTURE_2D_ARRAY, filter, Gl::NEAREST as i32);
         }
         Ok(Self {
-            origin: Point::default(),
             layers: HashMap::new(),
             uploads: 0,
             viewport: Viewport::default(),
@@ -73,21 +71,15 @@ impl Renderer {
         })
     }
 
-    /// Drops every layer, and gets ready for a level round this point.
-    pub fn reset(&mut self, origin: Point) {
-        self.layers.clear();
-        self.origin = origin;
-    }
-
-    /// Returns the new layer's number.
-    pub fn upload(&mut self, kind: LayerKind, rows: &[f64]) -> Result<u32, JsError> {
+    /// Returns the new layer's number. The origin is any point near the level.
+    pub fn upload(&mut self, kind: LayerKind, rows: &[f64], origin: Point) -> Result<u32, JsError> {
         let (sizes, corners): (&[i32], _) = match kind {
             LayerKind::Triangles | LayerKind::Fog => (&[2, 1], None),
             LayerKind::Dots | LayerKind::Lines | LayerKind::Rims | LayerKind::Route => (&[4, 2], Some(4)),
             LayerKind::Walls => (&[2, 2], None),
             LayerKind::Windows => (&[4, 4, 4, 1], Some(3)),
         };
-        let buffer = Buffer::new(&self.gl, &vertices::build(kind, rows, self.origin), sizes, corners)?;
+        let buffer = Buffer::new(&self.gl, &vertices::build(kind, rows, origin), sizes, corners)?;
         self.uploads += 1;
         self.layers.insert(self.uploads, (kind, buffer));
         Ok(self.uploads)
@@ -98,8 +90,7 @@ impl Renderer {
     }
 
     pub fn draw(&mut self, frame: &Frame) {
-        let (gl, centre) = (&self.gl, frame.centre - self.origin);
-        let size = [gl.drawing_buffer_width(), gl.drawing_buffer_height()];
+        let (gl, centre, size) = (&self.gl, frame.centre - frame.origin, frame.size);
         let (scale, ratio) = ((frame.scale * frame.pixel_ratio) as f32, frame.pixel_ratio as f32);
         self.viewport = Viewport {
             centre: [centre.x as f32, centre.y as f32],

@@ -15,16 +15,14 @@ impl Renderer {
         render::Renderer::new(canvas).map(Self)
     }
 
-    pub fn reset(&mut self, x: f64, y: f64) {
-        self.0.reset(Point::new(x, y));
-    }
-
     pub fn upload(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "api.LayerKind")] kind: JsValue,
         rows: &[f64],
+        origin_x: f64,
+        origin_y: f64,
     ) -> Result<u32, JsValue> {
-        Ok(self.0.upload(from_js(kind)?, rows)?)
+        Ok(self.0.upload(from_js(kind)?, rows, Point::new(origin_x, origin_y))?)
     }
 
     pub fn release(&mut self, layer: u32) {

@@ -54,7 +54,7 @@ test("a click far from the floor places nothing, and says so", async ({ app, pag
 test("Fisk's cameras see everything, and its steps can be shown", async ({ app, page }) => {
   await app.button("Cover the whole level").click();
   await expect(app.answer).toContainText("100% of the floor is seen by 2 cameras.");
-  const everywhere = (colour) => app.share([10, 5], colour, 600);
+  const everywhere = (colour) => app.shareOf([10, 5], colour, 600);
   expect(await everywhere("cut")).toBe(0);
   for (const step of ["1. Cuts", "2. Triangulation", "3. Three colours"]) await page.getByLabel(step).check();
   for (const figure of ["1 cut", "8 diagonals", /^2 · \d · \d$/])
@@ -66,5 +66,5 @@ test("Fisk's cameras see everything, and its steps can be shown", async ({ app, 
     [10.3, 8.6],
     [10.3, 1.4],
   ])
-    expect(await app.share(point, "fog")).toBeLessThan(0.1);
+    expect(await app.shareOf(point, "fog")).toBeLessThan(0.1);
 });

@@ -30,17 +30,17 @@ test("the fronts spread with the timeline, and stop, overlap or leave a band", a
 
   await app.scrub(1);
   await app.expectColour([7.5, 9.3], "blue");
-  expect(await app.share([3.5, 3.5], "orange", 30)).toBe(0);
+  expect(await app.shareOf([3.5, 3.5], "orange", 30)).toBe(0);
 
   await page.getByLabel("Band", { exact: true }).check();
   await app.type("Band: teams arrive within", "1");
-  await expect.poll(() => app.share([8.6, 1.4], "blue")).toBe(0);
+  await expect.poll(() => app.shareOf([8.6, 1.4], "blue")).toBe(0);
   await app.expectColour([6.5, 1.4], "blue");
 
   await page.getByLabel("Overlap").check();
   await app.scrub(1);
   for (const team of ["blue", "orange"])
-    await expect.poll(() => app.share([4.5, 4.5], team, 30)).toBeGreaterThan(0.2);
+    await expect.poll(() => app.shareOf([4.5, 4.5], team, 30)).toBeGreaterThan(0.2);
 });
 
 test("a third team joins, is named, and leaves again", async ({ app, page }) => {

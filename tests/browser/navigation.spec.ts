@@ -37,7 +37,7 @@ test("the keyboard alone places, moves and deletes a camera", async ({ app, page
   await page.getByRole("application").press("Enter");
   await expect(app.answer).toContainText("1.6%");
   for (let i = 0; i < 3; i++) await page.keyboard.press("Shift+ArrowLeft");
-  await expect.poll(() => app.share([10.4, 5.4], "fog")).toBeGreaterThan(0.5);
+  await expect.poll(() => app.shareOf([10.4, 5.4], "fog")).toBeGreaterThan(0.5);
   await page.keyboard.press("Delete");
   await expect(app.answer).toContainText("Click the floor to place a camera");
 });

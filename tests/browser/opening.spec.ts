@@ -28,8 +28,7 @@ test("every sample opens on its own question", async ({ app }) => {
     [/Foundry/, "Defenders and Attackers first meet"],
     [/Manor/, "seen by 3 cameras"],
   ]) {
-    await app.button("Levels").click();
-    await app.button(name).click();
+    await app.sample(name);
     await expect(app.answer).toContainText(words);
   }
 });

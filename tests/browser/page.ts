@@ -1,4 +1,5 @@
 // Drives the built site as a user would. Every test also fails on a page error or an outside request.
+import { readFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
 import { PNG } from "pngjs";
 import { serve } from "../../www/build/serve.mjs";
@@ -47,6 +48,33 @@ export class Driver {
     await this.settled();
   }
 
+  async sample(name) {
+    await this.button("Levels").click();
+    await this.button(name).click();
+    await this.settled();
+  }
+
+  /** Returns the link, and leaves the dialog open. */
+  async share() {
+    await this.settled();
+    await this.button("Share").click();
+    return this.page.getByRole("textbox", { name: "Link", exact: true }).inputValue();
+  }
+
+  async download(button) {
+    const [file] = await Promise.all([
+      this.page.waitForEvent("download", { timeout: 100_000 }),
+      this.button(button).click(),
+    ]);
+    return readFileSync(await file.path());
+  }
+
+  /** The share of two screenshots' values that are clearly not the same. */
+  difference(...shots) {
+    const [a, b] = shots.map((shot) => PNG.sync.read(shot).data);
+    return a.filter((value, i) => Math.abs(value - b[i]) > 24).length / a.length;
+  }
+
   /** Waits until the browser holds the level as it is now. */
   async saved() {
     await this.settled();
@@ -90,7 +118,7 @@ export class Driver {
   }
 
   /** The share of the pixels in a square round a point that have a colour. */
-  async share(point, colour, side = 12) {
+  async shareOf(point, colour, side = 12) {
     const [x, y] = await this.pixel(...point);
     const { data } = PNG.sync.read(
       await this.page.screenshot({ clip: { x: x - side / 2, y: y - side / 2, width: side, height: side } }),
@@ -103,7 +131,7 @@ export class Driver {
 
   async expectColour(point, colour, side = 12) {
     await expect
-      .poll(() => this.share(point, colour, side), { message: `${colour} at ${point}` })
+      .poll(() => this.shareOf(point, colour, side), { message: `${colour} at ${point}` })
       .toBeGreaterThan(0.5);
   }
 }

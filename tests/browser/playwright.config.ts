@@ -14,5 +14,6 @@ export default defineConfig({
     viewport: { width: 1100, height: 760 },
     colorScheme: "light",
     reducedMotion: "reduce",
+    serviceWorkers: "block",
   },
 });

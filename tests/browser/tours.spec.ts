@@ -74,17 +74,21 @@ test("floor that cannot be reached is never hidden inside 100%", async ({ app })
 });
 
 test("long work shows progress, can be cancelled, and can be taken up again", async ({ app, page }) => {
-  const pillar = (_, i) => {
-    const [x, y] = [3 * (i % 50) + ((i * 0.618) % 1) + 1, 3 * Math.floor(i / 50) + ((i * 0.414) % 1) + 1];
-    return `(${x} ${y},${x + 1.5} ${y},${x + 1.5} ${y + 1.5},${x} ${y + 1.5},${x} ${y})`;
-  };
-  await app.pick(
-    "forest.wkt",
-    `POLYGON((0 0,153 0,153 153,0 153,0 0),${Array.from({ length: 2500 }, pillar)})`,
-  );
-  await app.button("Import").click();
+  await app.open();
+  // The workers never hear of a tour, which makes it as slow on any machine.
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    window.stalled = true;
+    Worker.prototype.postMessage = function (message) {
+      if (!window.stalled || message.request?.type !== "tour") postMessage.call(this, message);
+    };
+  });
+  await page.mouse.click(...(await app.pixel(2, 2)));
   await page.locator(".progress", { hasText: "Working" }).getByRole("button", { name: "Cancel" }).click();
   await expect(page.getByRole("alert")).toContainText("You stopped this analysis");
+  await page.evaluate(() => {
+    window.stalled = false;
+  });
   await app.button("Try again").click();
-  await expect(app.answer).toContainText("to see the whole level", { timeout: 100_000 });
+  await expect(app.answer).toContainText("to see the whole level");
 });

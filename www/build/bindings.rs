@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             .input_path(wasm)
             .out_name(name)
             .typescript(true)
-            .omit_default_module_path(false)
+            .omit_default_module_path(true)
             .generate(out)?;
     }
 

@@ -1,6 +1,8 @@
 // The npm scripts. Each first installs whatever it needs.
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { installChromium } from "./chromium.mjs";
-import { fail, run } from "./run.mjs";
+import { fail, root, run } from "./run.mjs";
 import { installPackages, installWasmTarget, WASM_TARGET } from "./toolchain.mjs";
 
 const [task = "", ...rest] = process.argv.slice(2);
@@ -12,6 +14,8 @@ const { buildWasm } = await import("./wasm.mjs");
 function build() {
   buildWasm({ optimise: true });
   run("npx", "vite", "build", "www");
+  run("npx", "tsc", "--project", "www/tsconfig.package.json");
+  cpSync(join(root, "www/generated/api.d.ts"), join(root, "dist/types/generated/api.d.ts"));
 }
 
 /** @type {Record<string, () => void>} */
@@ -36,7 +40,7 @@ const tasks = {
     run("cargo", "clippy", "--locked", "--lib", "--target", WASM_TARGET, ...strictly);
     run("npx", "biome", "ci", "--error-on-warnings");
     buildWasm({ optimise: false });
-    run("npx", "tsc", "--strict", "--project", "www");
+    for (const project of ["www", "www/offline"]) run("npx", "tsc", "--strict", "--project", project);
   },
   bench() {
     build();

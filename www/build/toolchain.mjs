@@ -7,10 +7,12 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 // A release for which conda-forge has the wasm target.
 const CONDA_RUST = "1.96.0";
 
+/** Without scripts, as this project's own `prepare` is a whole build. */
 export function installPackages() {
   const changed = (/** @type {string} */ path) =>
     statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (changed("node_modules/.package-lock.json") < changed("package-lock.json")) run("npm", "ci");
+  if (changed("node_modules/.package-lock.json") < changed("package-lock.json"))
+    run("npm", "ci", "--include=dev", "--ignore-scripts");
 }
 
 /** May put another toolchain on this process' PATH. */

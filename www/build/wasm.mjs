@@ -1,5 +1,6 @@
 // Builds the wasm modules and their types, as wasm-pack.toml says.
-import { readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { fail, read, root, run } from "./run.mjs";
@@ -12,9 +13,10 @@ export function buildWasm({ optimise }) {
   const config = /** @type {Config} */ (parse(readFileSync(join(root, "wasm-pack.toml"), "utf8")));
   const metadata =
     read("cargo", "metadata", "--no-deps", "--format-version", "1") ?? fail("cargo metadata failed.");
+  const target = JSON.parse(metadata).target_directory;
   const modules = Object.entries(config.modules).map(([name, feature]) => {
-    // Both are called levelscope.wasm, so in one folder each would make the other stale.
-    const folder = join(JSON.parse(metadata).target_directory, `wasm-${feature}`);
+    // All are called levelscope.wasm, so in one folder each would make the others stale.
+    const folder = join(target, `wasm-${feature}`);
     const only = ["--no-default-features", "--features", feature, "--target-dir", folder];
     run("cargo", "build", "--locked", "--lib", "--target", WASM_TARGET, "--profile", config.profile, ...only);
     return `${name}=${join(folder, WASM_TARGET, config.profile === "dev" ? "debug" : config.profile, "levelscope.wasm")}`;
@@ -34,7 +36,17 @@ export function buildWasm({ optimise }) {
   );
 
   for (const name of optimise ? Object.keys(config.modules) : []) {
-    const module = join(config["out-dir"], `${name}_bg.wasm`);
-    run("npx", "wasm-opt", module, "-o", module, ...config["wasm-opt"]);
+    const module = join(root, config["out-dir"], `${name}_bg.wasm`);
+    // It is slow, so its last result is kept beside a hash of what went in.
+    const kept = join(target, `optimised-${name}.wasm`);
+    const hash = createHash("sha256")
+      .update(readFileSync(module))
+      .update(config["wasm-opt"].join())
+      .digest("hex");
+    if (!existsSync(kept) || !existsSync(`${kept}.hash`) || readFileSync(`${kept}.hash`, "utf8") !== hash) {
+      run("npx", "wasm-opt", module, "-o", kept, ...config["wasm-opt"]);
+      writeFileSync(`${kept}.hash`, hash);
+    }
+    copyFileSync(kept, module);
   }
 }

@@ -17,6 +17,11 @@ export class Clock {
     return Math.min(this.peek ?? this.#time, this.duration);
   }
 
+  /** Where the playhead rests, if it is not playing. */
+  get paused(): number | undefined {
+    return this.playing || this.duration === 0 ? undefined : Math.min(this.#time, this.duration);
+  }
+
   get rate(): number {
     const comfortable = (rate: number): boolean => rate >= 1 && this.duration / rate <= COMFORTABLE_SECONDS;
     return this.chosenRate ?? RATES.find(comfortable) ?? Math.max(...RATES);
@@ -28,9 +33,25 @@ export class Clock {
     this.playing = autoplay;
   }
 
+  /** Takes a time and a speed from a link. */
+  restore(time: number | undefined, rate: number | undefined): void {
+    if (time !== undefined) this.seek(time);
+    this.chosenRate = RATES.find((each) => each === rate);
+  }
+
+  /** From the start, if it has reached the end. */
+  play(): void {
+    if (this.#time >= (this.duration || Number.POSITIVE_INFINITY)) this.#time = 0;
+    this.playing = true;
+  }
+
+  pause(time = this.#time): void {
+    this.seek(time);
+  }
+
   toggle(): void {
-    this.playing = !this.playing;
-    if (this.playing && this.#time >= this.duration) this.#time = 0;
+    if (this.playing) this.pause();
+    else this.play();
   }
 
   seek(time: number): void {

@@ -1,23 +1,40 @@
-import init from "../generated/levelscope.js";
-import wasmUrl from "../generated/levelscope_bg.wasm?url";
 import { App } from "./app";
+import { fileNamedBy, levelAt } from "./document/address";
+import { startEngine } from "./engine/start";
 import { Studio } from "./studio";
+import { sentence } from "./ui/format";
 
-async function start(): Promise<void> {
-  // Compiled once, and handed to each worker. Not streamed, as that needs a host that knows the MIME type.
-  const response = await fetch(wasmUrl);
-  if (!response.ok) throw new Error(`its engine did not load (${response.status})`);
-  const module = await WebAssembly.compile(await response.arrayBuffer());
-  await init({ module_or_path: module });
-  customElements.define("levelscope-app", App);
-  const studio = new Studio(module);
-  await studio.resume();
-  document.body.replaceChildren(new App(studio));
+/** The offline copy is ten times the first screen, so it waits until that is drawn. */
+const OFFLINE_DELAY_MS = 1500;
+const status = document.createElement("p");
+
+function fail(lead: string, error: unknown): void {
+  status.role = "alert";
+  status.textContent = `${lead} ${sentence(error instanceof Error ? error.message : String(error))}`;
+  document.body.replaceChildren(status);
 }
 
-start().catch((error: unknown) => {
-  const message = document.createElement("p");
-  message.role = "alert";
-  message.textContent = `Levelscope cannot start: ${error instanceof Error ? error.message : error}.`;
-  document.body.replaceChildren(message);
-});
+async function start(): Promise<void> {
+  await startEngine();
+  customElements.define("levelscope-app", App);
+  const studio = new Studio();
+  // Another link, pasted into this tab, opens as it would in a new one.
+  addEventListener("hashchange", () => studio.autosave.flush().then(() => location.reload()));
+  try {
+    const host = location.hash ? fileNamedBy(location.hash)?.host : undefined;
+    status.textContent = `Loading the level from ${host}…`;
+    if (host) document.body.replaceChildren(status);
+    await studio.resume(location.hash ? await levelAt(location.hash, studio.files) : undefined);
+  } catch (error) {
+    fail("This link cannot be opened.", error);
+    const away = Object.assign(document.createElement("a"), { href: location.pathname });
+    away.textContent = "Open Levelscope without it";
+    return status.append(away);
+  }
+  document.body.replaceChildren(new App(studio));
+  // Where a browser forbids it, the page just needs its connection.
+  const keepOffline = (): unknown => navigator.serviceWorker?.register("offline.js").catch(() => {});
+  if (import.meta.env.PROD) setTimeout(keepOffline, OFFLINE_DELAY_MS);
+}
+
+start().catch((error: unknown) => fail("Levelscope cannot start.", error));

@@ -43,12 +43,13 @@ export class Autosave {
   /** Call it whenever the scene may have changed. */
   watch(version: Version): void {
     if (version === this.#watched) return;
+    const switched = version.id !== this.#watched?.id;
     this.#watched = version;
     const { id, scene, pristine } = version;
     const slot = this.#slots.get(id);
     if (slot?.scene === scene || (pristine && !slot)) this.#waiting.delete(id);
     else this.#waiting.set(id, scene);
-    this.#remember();
+    if (switched) this.#remember();
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.flush(), DELAY_MS);
   }

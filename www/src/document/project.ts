@@ -1,4 +1,4 @@
-import type { Level, Markers, Repair, Scene, Settings } from "../../generated/api";
+import type { Choices, Level, Markers, Repair, Scene, Settings, Viewing } from "../../generated/api";
 import type { Snapshot } from "../engine/messages";
 import { memo } from "../memo";
 import { History } from "./history";
@@ -12,6 +12,20 @@ export interface Version {
   repairs: Repair[];
   /** A sample or a blank level that has not been touched is not worth saving. */
   pristine?: boolean;
+  /** The host that it was fetched from. */
+  host?: string;
+}
+
+/** A scene that has just been read. How it was shown is no part of the work on it, and is kept apart. */
+export interface Opened {
+  version: Version;
+  view: Viewing | undefined;
+}
+
+export const NO_CHOICES: Choices = { layers: {}, floor_at: [] };
+
+export function opened({ view, ...scene }: Scene, repairs: Repair[] = [], host?: string): Opened {
+  return { version: { id: newId(), scene, repairs, host }, view };
 }
 
 export function newId(): string {

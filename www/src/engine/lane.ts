@@ -1,29 +1,43 @@
-import type { Choices, Imported } from "../../generated/api";
-import type { FromWorker, Kind, RequestOf, ResponseOf, Snapshot, ToWorker } from "./messages";
+import type { Errands, FromWorker, Kind, RequestOf, ResponseOf, Snapshot, ToWorker } from "./messages";
+import { compiled } from "./modules";
+// Inlined, as a browser starts no worker from another origin's file.
+import InlineWorker from "./worker?worker&inline";
 
 /** How a task ended. One that is cancelled, or outlived by its snapshot, is dropped. */
-export type Outcome<T> = { value: T } | { error: string; wantsFile?: boolean } | { dropped: true };
+export type Outcome<T> = { value: T } | { error: string; wantsFile?: string } | { dropped: true };
 
 export interface Ticket<T> {
   outcome: Promise<Outcome<T>>;
   cancel(): void;
 }
 
+/** Throws unless the task ends with a value. */
+export async function resultOf<T>(ticket: Ticket<T>): Promise<T> {
+  const outcome = await ticket.outcome;
+  if ("value" in outcome) return outcome.value;
+  throw new Error("error" in outcome ? outcome.error : "it was interrupted");
+}
+
 interface Waiter {
+  outcome: Promise<unknown>;
   settle(outcome: Outcome<unknown>): void;
   progress?: (share: number) => void;
 }
 
 /** One worker, started when first needed and replaced if it fails. */
 export class Lane {
-  readonly #module: WebAssembly.Module;
   readonly #waiters = new Map<number, Waiter>();
   #worker: Worker | undefined;
   #snapshot: Snapshot | undefined;
   #lastId = 0;
 
-  constructor(module: WebAssembly.Module) {
-    this.#module = module;
+  get idle(): boolean {
+    return this.#waiters.size === 0;
+  }
+
+  /** Resolves when all that is now under way has ended. */
+  async drained(): Promise<void> {
+    await Promise.all([...this.#waiters.values()].map((waiter) => waiter.outcome));
   }
 
   ask<K extends Kind>(
@@ -39,8 +53,11 @@ export class Lane {
     return this.#begin((id) => ({ type: "ask", id, request }), progress);
   }
 
-  open(files: File[], choices: Choices): Ticket<Imported> {
-    return this.#begin((id) => ({ type: "open", id, files, choices }));
+  run<N extends keyof Errands>(
+    name: N,
+    ...args: Parameters<Errands[N]>
+  ): Ticket<Awaited<ReturnType<Errands[N]>>> {
+    return this.#begin((id) => ({ type: "errand", id, name, args }));
   }
 
   /** Ends the worker at once, even in the middle of a step, and frees its memory. */
@@ -53,7 +70,8 @@ export class Lane {
 
   #begin<T>(message: (id: number) => ToWorker, progress?: Waiter["progress"]): Ticket<T> {
     const id = ++this.#lastId;
-    const outcome = new Promise<Outcome<unknown>>((settle) => this.#waiters.set(id, { settle, progress }));
+    const { promise: outcome, resolve: settle } = Promise.withResolvers<Outcome<unknown>>();
+    this.#waiters.set(id, { outcome, settle, progress });
     this.#post(message(id));
     const cancel = (): void => {
       if (this.#waiters.has(id)) this.#post({ type: "cancel", id });
@@ -64,17 +82,22 @@ export class Lane {
 
   #post(message: ToWorker): void {
     if (!this.#worker) {
-      this.#worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+      this.#worker = new InlineWorker();
       this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => this.#receive(data);
       this.#worker.onerror = (event): void =>
         this.#receive({ type: "fault", message: event.message ?? "it did not load" });
-      this.#worker.postMessage({ type: "module", module: this.#module } satisfies ToWorker);
     }
     this.#worker.postMessage(message);
   }
 
   #receive(message: FromWorker): void {
-    if (message.type === "progress") this.#waiters.get(message.id)?.progress?.(message.share);
+    const worker = this.#worker;
+    if (message.type === "wants")
+      compiled(message.name).then(
+        (module) => worker?.postMessage({ type: "module", name: message.name, module } satisfies ToWorker),
+        (error: Error) => worker === this.#worker && this.stop({ error: error.message }),
+      );
+    else if (message.type === "progress") this.#waiters.get(message.id)?.progress?.(message.share);
     else if (message.type === "done") this.#settle(message.id, { value: message.result });
     else if (message.type === "refused")
       this.#settle(message.id, { error: message.message, wantsFile: message.wantsFile });

@@ -1,4 +1,16 @@
-import type { Choices, Imported, Level, Request, Response, Settings } from "../../generated/api";
+import type {
+  Choices,
+  Imported,
+  Level,
+  Request,
+  Response,
+  Scene,
+  SceneLink,
+  Settings,
+} from "../../generated/api.js";
+
+/** `first` has all that the first screen needs. The others load when a worker asks for them. */
+export type ModuleName = "first" | "full" | "importer";
 
 /** All that an engine is built from. */
 export interface Snapshot {
@@ -12,17 +24,26 @@ export type Kind = Request["type"];
 export type RequestOf<K extends Kind> = Extract<Request, { type: K }>;
 export type ResponseOf<K extends Kind> = Extract<Response, { type: K }>;
 
+/** What a worker does that needs no engine. */
+export interface Errands {
+  open(files: File[], choices: Choices): Promise<Imported>;
+  readLink(text: string): Promise<Scene>;
+  writeLink(scene: Scene, length?: number): Promise<SceneLink>;
+}
+
 export type ToWorker =
-  | { type: "module"; module: WebAssembly.Module }
+  | { type: "module"; name: ModuleName; module: WebAssembly.Module }
   /** Later requests are about this snapshot. Earlier ones are dropped. */
   | { type: "snapshot"; snapshot: Snapshot }
   | { type: "ask"; id: number; request: Request }
-  | { type: "open"; id: number; files: File[]; choices: Choices }
+  | { type: "errand"; id: number; name: keyof Errands; args: unknown[] }
   | { type: "cancel"; id: number };
 
 export type FromWorker =
+  | { type: "wants"; name: ModuleName }
   | { type: "progress"; id: number; share: number }
-  | { type: "done"; id: number; result: Response | Imported }
-  | { type: "refused"; id: number; message: string; wantsFile: boolean }
+  | { type: "done"; id: number; result: unknown }
+  /** `wantsFile` names a file that would mend it. */
+  | { type: "refused"; id: number; message: string; wantsFile?: string }
   /** The worker cannot go on. */
   | { type: "fault"; message: string };

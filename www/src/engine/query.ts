@@ -69,6 +69,11 @@ export class Query<K extends Kind> implements Work {
       running.cancel();
   }
 
+  /** What it was last asked. */
+  get request(): RequestOf<K> | undefined {
+    return this.#wanted?.request();
+  }
+
   /** Whether these are the inputs last wanted. */
   isFor(snapshot: Snapshot, inputs: unknown[]): boolean {
     return sameItems(this.#wanted?.inputs, [snapshot, ...inputs]);

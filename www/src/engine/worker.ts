@@ -1,15 +1,19 @@
 // Runs jobs in the order asked, in slices short enough for a cancel to get through.
-import type { Choices, Request } from "../../generated/api";
-import importerUrl from "../../generated/importer_bg.wasm?url";
-import { Engine, initSync, type Job } from "../../generated/levelscope.js";
-import type { FromWorker, Snapshot, ToWorker } from "./messages";
+import type { Request } from "../../generated/api";
+import * as full from "../../generated/full.js";
+import * as importer from "../../generated/importer.js";
+import * as first from "../../generated/levelscope.js";
+import type { Errands, FromWorker, ModuleName, Snapshot, ToWorker } from "./messages";
 
 const SLICE_MS = 12;
+const START = { first: first.initSync, full: full.initSync, importer: importer.initSync };
 
-const queue = new Map<number, { request: Request; job?: Job }>();
+const queue = new Map<number, { request: Request; job?: first.Job }>();
+const modules = new Map<ModuleName, { ready: Promise<void>; arrive(): void }>();
 let snapshot: Snapshot | undefined;
-let engine: Engine | undefined;
-let importerLoaded: Promise<unknown> | undefined;
+/** Absent while its module loads. */
+let Engine: typeof first.Engine | undefined;
+let engine: first.Engine | undefined;
 let waking = false;
 
 // Unlike a timer, a message to oneself is never throttled.
@@ -19,8 +23,8 @@ alarm.port1.onmessage = (): void => {
   work();
 };
 
-function send(message: FromWorker): void {
-  postMessage(message, { transfer: buffersIn(message) });
+function send(message: FromWorker, transfer: ArrayBuffer[] = []): void {
+  postMessage(message, { transfer });
 }
 
 function buffersIn(value: unknown): ArrayBuffer[] {
@@ -28,9 +32,32 @@ function buffersIn(value: unknown): ArrayBuffer[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(buffersIn) : [];
 }
 
+/** The page compiles each module, so that all its workers share one download. */
+function loaded(name: ModuleName): Promise<void> {
+  const known = modules.get(name);
+  if (known) return known.ready;
+  const { promise: ready, resolve: arrive } = Promise.withResolvers<void>();
+  modules.set(name, { ready, arrive });
+  send({ type: "wants", name });
+  return ready;
+}
+
+async function useEngineOf(name: "first" | "full"): Promise<void> {
+  engine?.free();
+  Engine = engine = undefined;
+  await loaded(name);
+  Engine = (name === "full" ? full : first).Engine;
+  wake();
+}
+
 function report(id: number, error: unknown): void {
-  if (error instanceof Error && error.name === "InputError") {
-    send({ type: "refused", id, message: error.message, wantsFile: error.cause === "companion" });
+  const kind = error instanceof Error ? error : undefined;
+  if (kind?.name === "NeedsFullModule") {
+    queue.get(id)?.job?.free();
+    delete queue.get(id)?.job;
+    void useEngineOf("full");
+  } else if (kind?.name === "InputError") {
+    send({ type: "refused", id, message: kind.message, wantsFile: kind.cause as string | undefined });
     drop(id);
   } else {
     queue.clear();
@@ -44,7 +71,7 @@ function drop(id: number): void {
 }
 
 function wake(): void {
-  if (waking || queue.size === 0) return;
+  if (waking || queue.size === 0 || !Engine) return;
   waking = true;
   alarm.port2.postMessage(null);
 }
@@ -52,6 +79,7 @@ function wake(): void {
 function work(): void {
   const deadline = performance.now() + SLICE_MS;
   for (const [id, task] of queue) {
+    if (!Engine || performance.now() >= deadline) break;
     try {
       if (!snapshot) throw new Error("a request came before any level");
       engine ??= new Engine(snapshot.level, snapshot.settings);
@@ -61,59 +89,45 @@ function work(): void {
       if (typeof status === "number") {
         send({ type: "progress", id, share: status });
       } else {
-        send({ type: "done", id, result: status });
+        send({ type: "done", id, result: status }, buffersIn(status));
         drop(id);
       }
     } catch (error) {
       report(id, error);
     }
-    if (performance.now() >= deadline) break;
   }
   wake();
 }
 
-async function open(id: number, files: File[], choices: Choices): Promise<void> {
-  try {
-    // The importers are a module of their own, which only a user who opens a file has to load.
-    const importer = await import("../../generated/importer.js");
-    importerLoaded ??= importer.default({
-      module_or_path: fetch(importerUrl).then((response) => response.arrayBuffer()),
-    });
-    await importerLoaded;
+const ERRANDS: Errands = {
+  async open(files, choices) {
+    await loaded("importer");
     const contents = [];
     for (const file of files) {
       importer.checkSize(file.name, file.size);
-      const bytes = await file.arrayBuffer().catch(() => undefined);
-      if (!bytes)
-        return send({
-          type: "refused",
-          id,
-          message: `${file.name}: it cannot be read. Is it a folder?`,
-          wantsFile: false,
+      const bytes = await file.arrayBuffer().catch(() => {
+        throw Object.assign(new Error(`${file.name}: it cannot be read. Is it a folder?`), {
+          name: "InputError",
         });
+      });
       contents.push(new Uint8Array(bytes));
     }
-    postMessage({
-      type: "done",
-      id,
-      result: importer.importLevel(
-        files.map((file) => file.name),
-        contents,
-        choices,
-      ),
-    } satisfies FromWorker);
-  } catch (error) {
-    report(id, error);
-  }
-}
+    const names = files.map((file) => file.name);
+    return importer.importLevel(names, contents, choices);
+  },
+  readLink: (text) => loaded("full").then(() => full.readLink(text)),
+  writeLink: (scene, length) => loaded("full").then(() => full.writeLink(scene, length)),
+};
 
 self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
   switch (data.type) {
     case "module":
-      initSync({ module: data.module });
+      START[data.name]({ module: data.module });
+      modules.get(data.name)?.arrive();
       break;
     case "snapshot":
       for (const id of queue.keys()) drop(id);
+      if (!snapshot) void useEngineOf("first");
       engine?.free();
       engine = undefined;
       snapshot = data.snapshot;
@@ -122,8 +136,11 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
       queue.set(data.id, { request: data.request });
       wake();
       break;
-    case "open":
-      void open(data.id, data.files, data.choices);
+    case "errand":
+      (ERRANDS[data.name] as (...args: unknown[]) => Promise<unknown>)(...data.args).then(
+        (result) => send({ type: "done", id: data.id, result }),
+        (error) => report(data.id, error),
+      );
       break;
     case "cancel":
       drop(data.id);

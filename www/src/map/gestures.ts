@@ -11,6 +11,8 @@ export interface Drag {
 
 export interface GestureTarget {
   viewport: Viewport;
+  /** In another page, a plain wheel and a single finger scroll that page. */
+  guest: boolean;
   changed(): void;
   /** What a drag from here would move. With nothing, it pans. */
   grab(pixel: Point, event: PointerEvent): Drag | undefined;
@@ -49,7 +51,8 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
     const [was, now] = [pointers.get(event.pointerId), pixelOf(event)];
     if (!was || !press) return target.hover(now);
     press.moved ||= apart(press.from, now) > SLOP_PIXELS;
-    if (!press.moved) return;
+    if (!press.moved || (target.guest && event.pointerType === "touch" && !press.drag && pointers.size === 1))
+      return;
     pointers.set(event.pointerId, now);
     const other = [...pointers.values()].find((pixel) => pixel !== now);
     if (press.drag) return press.drag.move(now);
@@ -68,8 +71,16 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
     });
   }
 
+  // The pointer event has come first, so it is known whether a finger is on a marker.
+  const claimTouch = (event: TouchEvent): void => {
+    if (target.guest && event.cancelable && (press?.drag || event.touches.length > 1)) event.preventDefault();
+  };
+  for (const type of ["touchstart", "touchmove"] as const)
+    canvas.addEventListener(type, claimTouch, { passive: false });
+
   canvas.addEventListener("dblclick", (event) => target.doubleClick(pixelOf(event)));
   canvas.addEventListener("contextmenu", (event) => {
+    if (target.guest) return;
     event.preventDefault();
     // A long press on a touch screen also raises this, in the middle of what may become a drag.
     if (pointers.size === 0) target.remove(pixelOf(event));
@@ -77,6 +88,7 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
 
   let trackpadUntil = 0;
   const onWheel = (event: WheelEvent): void => {
+    if (target.guest && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     if (isTrackpadScroll(event)) trackpadUntil = event.timeStamp + 300;
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);

@@ -1,6 +1,6 @@
 import type { Point } from "../../generated/api";
-import type { Studio } from "../studio";
 import type { Marker } from "../tools/tool";
+import type { Workbench } from "../workbench";
 import { apart, type Drag, type GestureTarget } from "./gestures";
 import type { Viewport } from "./viewport";
 
@@ -23,24 +23,27 @@ export class MapInput implements GestureTarget {
   #overMarker = false;
   /** A click that began on a marker only selects it. */
   #pressedMarker = false;
-  readonly #studio: Studio;
+  readonly #bench: Workbench;
   /** The one move that waits while another is being snapped to the floor. */
   #nextMove: (() => Promise<void>) | undefined;
   #moving = false;
 
-  constructor(studio: Studio) {
-    this.#studio = studio;
-    this.viewport = studio.viewport;
-    this.changed = studio.changed;
+  constructor(
+    bench: Workbench,
+    readonly guest: boolean,
+  ) {
+    this.#bench = bench;
+    this.viewport = bench.viewport;
+    this.changed = bench.changed;
   }
 
   get cursor(): string {
-    const { tool, placing } = this.#studio;
+    const { tool, placing } = this.#bench;
     return (tool.input?.overItem ?? this.#overMarker) ? "move" : placing ? "crosshair" : "grab";
   }
 
   grab(pixel: Point, event: PointerEvent): Drag | undefined {
-    const direct = this.#studio.tool.input?.grab?.(this.viewport.toLevel(pixel), event);
+    const direct = this.#bench.tool.input?.grab?.(this.viewport.toLevel(pixel), event);
     if (direct) {
       return {
         move: (to) => this.#then(direct.move(this.viewport.toLevel(to))),
@@ -56,25 +59,25 @@ export class MapInput implements GestureTarget {
   }
 
   async click(pixel: Point, event: { shiftKey: boolean }): Promise<void> {
-    const studio = this.#studio;
-    const { placer, input } = studio.tool;
+    const bench = this.#bench;
+    const { placer, input } = bench.tool;
     if (input) return this.#then(input.click(this.viewport.toLevel(pixel), event));
     if (this.#pressedMarker) return;
-    if (!studio.placing || !placer) return this.#select(undefined);
-    const place = await studio.snap(this.viewport.toLevel(pixel), CLICK_REACH_PIXELS, placer.needsFooting);
+    if (!bench.placing || !placer) return this.#select(undefined);
+    const place = await bench.snap(this.viewport.toLevel(pixel), CLICK_REACH_PIXELS, placer.needsFooting);
     const refusal = placer.needsFooting
       ? "A walker cannot stand there. Click on the floor."
       : "That is off the floor.";
-    studio.tell(place ? undefined : { text: refusal });
+    bench.tell(place ? undefined : { text: refusal });
     if (place) placer.place(place);
   }
 
   doubleClick(pixel: Point): void {
-    this.#then(this.#studio.tool.input?.doubleClick?.(this.viewport.toLevel(pixel)));
+    this.#then(this.#bench.tool.input?.doubleClick?.(this.viewport.toLevel(pixel)));
   }
 
   hover(pixel: Point): void {
-    const { input } = this.#studio.tool;
+    const { input } = this.#bench.tool;
     const over = this.#under(pixel, GRAB_PIXELS) !== undefined;
     input?.hover?.(this.viewport.toLevel(pixel));
     if (input?.hover || over !== this.#overMarker) this.changed();
@@ -89,19 +92,19 @@ export class MapInput implements GestureTarget {
   key(event: KeyboardEvent): boolean {
     const { key, shiftKey } = event;
     const markers = this.#markers.filter((marker) => !marker.owner);
-    const index = markers.findIndex((marker) => marker.id === this.#studio.selected);
+    const index = markers.findIndex((marker) => marker.id === this.#bench.selected);
     const [selected, arrow] = [markers[index], ARROWS[key]];
     this.#pressedMarker = false;
     this.changed();
-    if (this.#studio.tool.input?.key?.(event, arrow && [arrow[0], -arrow[1] * this.viewport.up])) return true;
-    if (event.ctrlKey || event.metaKey || event.altKey) return false;
+    if (this.#bench.tool.input?.key?.(event, arrow && [arrow[0], -arrow[1] * this.viewport.up])) return true;
+    if (event.ctrlKey || event.metaKey || event.altKey || (this.guest && arrow && !selected)) return false;
     if (arrow && selected) {
       const [[x, y], step] = [this.viewport.toScreen(selected.at), shiftKey ? 40 : 6];
       this.#move(selected.id, [x + step * arrow[0], y + step * arrow[1]], `keys ${selected.id}`);
     } else if (arrow) this.viewport.pan((shiftKey ? -80 : -16) * arrow[0], (shiftKey ? -80 : -16) * arrow[1]);
     else if (key === "+" || key === "=") this.viewport.zoom(1.4);
     else if (key === "-") this.viewport.zoom(1 / 1.4);
-    else if (key === "0") this.#studio.fit();
+    else if (key === "0") this.#bench.fit();
     else if (key === "Enter") void this.click(this.viewport.stageMiddle, event);
     else if (key === "Escape") this.#select(undefined);
     else if (key === "Delete" || key === "Backspace") this.#remove(selected);
@@ -112,7 +115,7 @@ export class MapInput implements GestureTarget {
   }
 
   get #markers(): Marker[] {
-    return this.#studio.tool.placer?.markers() ?? [];
+    return this.#bench.tool.placer?.markers() ?? [];
   }
 
   /** Redraws after a tool has handled some input. */
@@ -121,12 +124,12 @@ export class MapInput implements GestureTarget {
   }
 
   #select(id: string | undefined): void {
-    this.#studio.selected = id;
+    this.#bench.selected = id;
     this.changed();
   }
 
   #remove(marker: Marker | undefined): void {
-    if (!marker?.remove) return;
+    if (!marker?.remove || this.guest) return;
     marker.remove();
     this.#select(undefined);
   }
@@ -141,11 +144,11 @@ export class MapInput implements GestureTarget {
   }
 
   #move(id: string, pixel: Point, gesture: unknown): void {
-    const footing = this.#studio.tool.placer?.needsFooting ?? false;
+    const footing = this.#bench.tool.placer?.needsFooting ?? false;
     const at = this.viewport.toLevel(pixel);
     const marker = (): Marker | undefined => this.#markers.find((other) => other.id === id);
     this.#nextMove = async () => {
-      const place = marker()?.owner ? { at } : await this.#studio.snap(at, DRAG_REACH_PIXELS, footing);
+      const place = marker()?.owner ? { at } : await this.#bench.snap(at, DRAG_REACH_PIXELS, footing);
       if (place) marker()?.move(place, gesture);
     };
     if (!this.#moving) void this.#runMoves();

@@ -4,6 +4,8 @@ export type Colour = FillPaint["colour"];
 
 /** The colours of the map and its charts, as `#rrggbb`. Hues are Okabe and Ito's colour-blind-safe set. */
 export interface Palette {
+  /** What lies outside the level. */
+  page: string;
   floor: string;
   grid: string;
   fog: string;
@@ -23,6 +25,7 @@ export interface Palette {
 
 export const PALETTES = {
   dark: {
+    page: "#0c1017",
     floor: "#303d52",
     grid: "#384760",
     fog: "#141a25",
@@ -39,6 +42,7 @@ export const PALETTES = {
     series: ["#56b4e9", "#f0a11c", "#2bc497", "#dd8dbb", "#f0e442", "#f07a3c", "#8f9bff", "#b9c2cf"],
   },
   light: {
+    page: "#e9ecf1",
     floor: "#ffffff",
     grid: "#eef1f6",
     fog: "#b4bdcb",

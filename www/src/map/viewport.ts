@@ -23,7 +23,8 @@ export class Viewport {
   #size: Point = [1, 1];
   /** The part of the canvas that no panel covers. */
   #stage: Rect = { x: 0, y: 0, width: 1, height: 1 };
-  #fitted = true;
+  /** Until the user pans or zooms, what keeps filling the stage. */
+  #framed: Bounds | "level" | undefined = "level";
 
   /** The sign of y towards the top of the screen. */
   get up(): number {
@@ -41,6 +42,37 @@ export class Viewport {
     return [x + width / 2, y + height / 2];
   }
 
+  /** What the stage shows, unless that is the whole level. */
+  get window(): Bounds | undefined {
+    if (this.#framed) return this.#framed === "level" ? undefined : this.#framed;
+    const { x, y, width, height } = this.#stage;
+    const [low, high] = this.yDown ? [y, y + height] : [y + height, y];
+    return {
+      min: this.tidy(this.toLevel([x, low]), 0.01),
+      max: this.tidy(this.toLevel([x + width, high]), 0.01),
+    };
+  }
+
+  /** The point with the fewest decimals within this many pixels, which keeps links and files short. */
+  tidy([x, y]: Point, pixels: number): Point {
+    const decimals = Math.min(Math.max(Math.ceil(Math.log10(this.scale / pixels)), 0), 100);
+    return [Number(x.toFixed(decimals)) + 0, Number(y.toFixed(decimals)) + 0];
+  }
+
+  /** The same view on a canvas that is just the stage. */
+  cropped(): { viewport: Viewport; size: Point } {
+    const size: Point = [2 * Math.round(this.#stage.width / 2), 2 * Math.round(this.#stage.height / 2)];
+    const { scale, yDown, level } = this;
+    const viewport = Object.assign(new Viewport(), {
+      scale,
+      yDown,
+      level,
+      centre: this.toLevel(this.stageMiddle),
+    });
+    viewport.#size = size;
+    return { viewport, size };
+  }
+
   toScreen([x, y]: Point): Point {
     return [
       this.#size[0] / 2 + (x - this.centre[0]) * this.scale,
@@ -55,21 +87,16 @@ export class Viewport {
     ];
   }
 
-  /** Until the user pans or zooms, the level keeps filling the stage. */
   resize(size: Point, stage: Rect): void {
     this.#size = size;
     this.#stage = stage;
-    if (this.#fitted) this.fit();
+    if (this.#framed) this.#frame(this.#framed);
   }
 
-  setLevel(bounds: Bounds): void {
+  /** With no window, it shows the whole level. */
+  setLevel(bounds: Bounds, window?: Bounds): void {
     this.level = bounds;
-    this.fit();
-  }
-
-  fit(): void {
-    this.#lookAt(middle(this.level), this.#scaleToFit(this.level));
-    this.#fitted = true;
+    this.#frame(window && window.min[0] < window.max[0] && window.min[1] < window.max[1] ? window : "level");
   }
 
   /** Moves in on a point or a box. */
@@ -80,12 +107,18 @@ export class Viewport {
 
   pan(dx: number, dy: number): void {
     this.centre = [this.centre[0] - dx / this.scale, this.centre[1] + (this.up * dy) / this.scale];
-    this.#fitted = false;
+    this.#framed = undefined;
   }
 
   /** The point under `about` stays there. */
   zoom(factor: number, about: Point = this.stageMiddle): void {
     this.#lookAt(this.toLevel(about), this.scale * factor, about);
+  }
+
+  #frame(what: Bounds | "level"): void {
+    if (what === "level") this.#lookAt(middle(this.level), this.#scaleToFit(this.level));
+    else this.#lookAt(middle(what), this.#scaleToFit(what, 0));
+    this.#framed = what;
   }
 
   #lookAt(point: Point, scale: number, pixel: Point = this.stageMiddle): void {
@@ -95,8 +128,8 @@ export class Viewport {
     this.pan(pixel[0] - this.#size[0] / 2, pixel[1] - this.#size[1] / 2);
   }
 
-  #scaleToFit({ min, max }: Bounds): number {
-    const room = (pixels: number): number => Math.max(pixels - 2 * MARGIN_PIXELS, 0.85 * pixels, 1);
+  #scaleToFit({ min, max }: Bounds, margin = MARGIN_PIXELS): number {
+    const room = (pixels: number): number => Math.max(pixels - 2 * margin, 0.85 * pixels, 1);
     return Math.min(
       room(this.#stage.width) / (max[0] - min[0]),
       room(this.#stage.height) / (max[1] - min[1]),

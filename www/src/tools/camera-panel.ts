@@ -1,36 +1,36 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { BlindSpot, CoverageResponse } from "../../generated/api";
-import { answer, numberField, toggle } from "../ui/controls";
+import { numberField, toggle } from "../ui/controls";
 import { count, percent, squareMetres } from "../ui/format";
 import type { CameraTool } from "./camera-tool";
+import type { Lead } from "./tool";
 
 const LISTED_BLIND_SPOTS = 4;
 
 export function cameraPanel(tool: CameraTool): TemplateResult {
   const coverage = tool.cameras.length > 0 ? tool.coverage.value : undefined;
-  return html`${lead(tool, coverage)} ${coverage?.blind_spots.length ? blindSpots(tool, coverage) : nothing} ${lens(tool)} ${fisk(tool)}`;
+  return html`${coverage?.blind_spots.length ? blindSpots(tool, coverage) : nothing} ${lens(tool)} ${fisk(tool)}`;
 }
 
 function area(tool: CameraTool, units: number): string {
   return squareMetres(units * tool.bench.project.scene.settings.metres_per_unit ** 2);
 }
 
-function lead(tool: CameraTool, found: CoverageResponse | undefined): TemplateResult {
+export function cameraLead(tool: CameraTool): Lead {
+  const found = tool.cameras.length > 0 ? tool.coverage.value : undefined;
   if (!found)
-    return tool.cameras.length > 0
-      ? answer("…", "No answer yet.")
-      : answer("0%", "is seen. Click the floor to place a camera.");
+    return tool.cameras.length > 0 ? ["…", "No answer yet."] : ["0%", "is seen, as there is no camera yet."];
   const left =
     found.blind_spot_count > 0
       ? `, which leaves ${area(tool, found.blind_area)} in ${count(found.blind_spot_count, "blind spot")}`
       : "";
   const astray =
     found.off_floor > 0 ? `Off the floor, and so seeing nothing: ${count(found.off_floor, "camera")}.` : "";
-  return answer(
+  return [
     percent(found.coverage),
     `of the floor is seen by ${count(found.cameras, "camera")}${left}.`,
     astray,
-  );
+  ];
 }
 
 function blindSpots(tool: CameraTool, { blind_spots }: CoverageResponse): TemplateResult {
@@ -60,10 +60,9 @@ function lens(tool: CameraTool): TemplateResult {
 function fisk(tool: CameraTool): TemplateResult {
   const steps = tool.fisk.value?.steps;
   const step = (name: keyof CameraTool["steps"], label: string, figure: string | undefined): TemplateResult =>
-    toggle(html`${label}<small>${tool.steps[name] ? figure : ""}</small>`, tool.steps[name], (on) => {
-      tool.steps[name] = on;
-      tool.bench.changed();
-    });
+    toggle(html`${label}<small>${tool.steps[name] ? figure : ""}</small>`, tool.steps[name], (on) =>
+      tool.options.set({ [name]: on }),
+    );
   return html`<section>
     <h3>See everything</h3>
     <div class="buttons">

@@ -4,13 +4,15 @@ import type { Query, Work } from "../engine/query";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { memo, sameItems } from "../memo";
+import { Options } from "../options";
 import { count } from "../ui/format";
-import { cameraPanel } from "./camera-panel";
-import type { Bench, Key, Marker, Pin, Placer, Tool } from "./tool";
+import { cameraLead, cameraPanel } from "./camera-panel";
+import type { Bench, DataExport, Key, Lead, Marker, Pin, Placer, Tool } from "./tool";
 
 const HANDLE_PIXELS = 44;
 /** With more cameras than this, tinting and outlining each view would hide the level. */
 const MOST_TINTED = 24;
+const STEPS = { cuts: false, triangulation: false, colours: false };
 
 /** Cameras, their exact views, and the blind spots that they leave. */
 export class CameraTool implements Tool, Placer {
@@ -21,7 +23,7 @@ export class CameraTool implements Tool, Placer {
   /** The view of the selected camera. The others' are kept apart, so a drag redraws only this one. */
   readonly focus: Query<"view">;
   readonly fisk: Query<"cameras">;
-  readonly steps = { cuts: false, triangulation: false, colours: false };
+  readonly options: Options<typeof STEPS>;
   /** What the next camera gets, which is what the last one was given. */
   #lens: Lens = {};
   /** The cameras that Fisk's are to replace, once they come. */
@@ -33,6 +35,7 @@ export class CameraTool implements Tool, Placer {
   );
 
   constructor(readonly bench: Bench) {
+    this.options = new Options(STEPS, {}, bench.changed);
     this.coverage = bench.query("live");
     this.focus = bench.query("live");
     this.#others = bench.query("live");
@@ -41,6 +44,10 @@ export class CameraTool implements Tool, Placer {
 
   get stale(): boolean {
     return this.coverage.lagging;
+  }
+
+  get steps(): typeof STEPS {
+    return this.options.values;
   }
 
   get cameras(): Camera[] {
@@ -179,6 +186,26 @@ export class CameraTool implements Tool, Placer {
       ),
     ];
     return keys.filter((key) => key !== false);
+  }
+
+  lead(): Lead {
+    return cameraLead(this);
+  }
+
+  exports(): DataExport[] {
+    const { cameras } = this;
+    const [views, coverage] = [
+      { type: "view", cameras, shapes: false } as const,
+      { type: "coverage", cameras } as const,
+    ];
+    return cameras.length > 0
+      ? [
+          { title: "Cameras", format: "csv", requests: [views] },
+          { title: "Coverage", format: "csv", table: "coverage", requests: [coverage] },
+          { title: "Largest blind spots", format: "csv", requests: [coverage] },
+          { title: "Views", format: "geojson", requests: [views, coverage] },
+        ]
+      : [];
   }
 
   panel(): TemplateResult {

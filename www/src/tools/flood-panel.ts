@@ -2,11 +2,12 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { FloodMode, Meeting, Team } from "../../generated/api";
 import { seriesColour } from "../map/palette";
-import { answer, choice, numberField, swatch, textField } from "../ui/controls";
+import { choice, numberField, swatch, textField } from "../ui/controls";
 import { count, duration, metres, percent } from "../ui/format";
 import { icon } from "../ui/icons";
 import { speedField } from "../ui/level-panel";
 import { type FloodTool, MOST_PINNED_MEETINGS, MOST_TEAMS } from "./flood-tool";
+import type { Lead } from "./tool";
 
 const MODES: [FloodMode, string][] = [
   ["overlap", "Overlap"],
@@ -16,41 +17,33 @@ const MODES: [FloodMode, string][] = [
 
 export function floodPanel(tool: FloodTool): TemplateResult {
   const { bench, flood } = tool;
-  const setMode = (mode: FloodMode): void => {
-    tool.mode = mode;
-    bench.changed();
-  };
-  const setBand = (band = tool.band): void => {
-    tool.band = band;
-    bench.changed();
-  };
-  return html`${lead(tool)} ${teams(tool)}
+  return html`${teams(tool)}
     <section>
-      ${choice("Floods", MODES, tool.mode, setMode)}
-      ${tool.mode === "band" ? numberField({ label: "Band: teams arrive within", unit: "s", value: tool.band, min: 0.01 }, setBand) : nothing}
+      ${choice("Floods", MODES, tool.mode, (mode) => tool.options.set({ mode }))}
+      ${tool.mode === "band" ? numberField({ label: "Band: teams arrive within", unit: "s", value: tool.band, min: 0.01 }, (band = tool.band) => tool.options.set({ band })) : nothing}
       ${speedField(bench.project)}
     </section>
     ${guard([flood, bench.project.scene.settings], () => (flood?.meeting_points.length ? meetings(tool, flood.meeting_points) : nothing))}`;
 }
 
-function lead({ flood, playing, bench: { project } }: FloodTool): TemplateResult {
-  if (playing.length === 0) return answer("–", "Click the floor to place a spawn point for each team.");
-  if (!flood) return answer("…", "No answer yet.");
+export function floodLead({ flood, playing, bench: { project } }: FloodTool): Lead {
+  if (playing.length === 0) return ["–", "No team has a spawn point yet."];
+  if (!flood) return ["…", "No answer yet."];
   const unreached = flood.picture?.territory.unreached ?? 0;
   const cutOff = [
     unreached > 0 ? `No team can reach ${percent(unreached)} of the walkable floor.` : "",
     playing.length > MOST_TEAMS ? `The map draws the first ${MOST_TEAMS} teams' floods.` : "",
   ].join(" ");
   const [first] = flood.meeting_points;
-  if (playing.length === 1) return answer("–", "Place a second team to see where the two meet.", cutOff);
-  if (!first) return answer("Never", "No route joins the teams.", cutOff);
+  if (playing.length === 1) return ["–", "Place a second team to see where the two meet.", cutOff];
+  if (!first) return ["Never", "No route joins the teams.", cutOff];
   const routes =
     flood.meeting_points.length > 1 ? ` There are ${flood.meeting_points.length} meeting points in all.` : "";
-  return answer(
+  return [
     duration(first.distance / project.pace),
     `until ${first.teams.join(" and ")} first meet.${routes}`,
     cutOff,
-  );
+  ];
 }
 
 function teams(tool: FloodTool): TemplateResult {

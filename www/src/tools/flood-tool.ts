@@ -6,24 +6,25 @@ import { type Colour, type Palette, rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { roundUp } from "../map/viewport";
 import { memo } from "../memo";
+import { Options } from "../options";
 import type { ChartSpec } from "../ui/chart";
 import { duration } from "../ui/format";
-import { floodPanel } from "./flood-panel";
-import type { Bench, Key, Marker, Pin, Placer, Tool } from "./tool";
+import { floodLead, floodPanel } from "./flood-panel";
+import type { Bench, DataExport, Key, Lead, Marker, Pin, Placer, Tool } from "./tool";
 
 /** As many as the renderer draws. */
 export const MOST_TEAMS = 8;
 export const MOST_PINNED_MEETINGS = 12;
 const NAMES = ["Blue", "Orange", "Green", "Pink", "Yellow", "Red", "Violet", "Grey"];
+/** The band holds what two teams reach within that many seconds of each other. */
+const DEFAULTS = { mode: "meet" as FloodMode, band: 2 };
 
 /** Teams that spread from their spawn points, and where they meet. */
 export class FloodTool implements Tool, Placer {
   readonly placer = this;
   readonly needsFooting = true;
   readonly clock = new Clock();
-  mode: FloodMode = "meet";
-  /** The band holds what two teams reach within this many seconds of each other. */
-  band = 2;
+  readonly options: Options<typeof DEFAULTS>;
   #active = 0;
   readonly #query: Query<"flood">;
   /** A level has two teams to place even if it names none. */
@@ -36,11 +37,20 @@ export class FloodTool implements Tool, Placer {
   });
 
   constructor(readonly bench: Bench) {
+    this.options = new Options(DEFAULTS, { mode: ["overlap", "meet", "band"] }, bench.changed);
     this.#query = bench.query("background");
   }
 
   get stale(): boolean {
     return this.#query.lagging;
+  }
+
+  get mode(): FloodMode {
+    return this.options.values.mode;
+  }
+
+  get band(): number {
+    return this.options.values.band;
   }
 
   get teams(): Team[] {
@@ -210,6 +220,20 @@ export class FloodTool implements Tool, Placer {
     return [...keys, modes[this.mode], { text: "Meeting point", colour: palette.ink, look: "dot" }];
   }
 
+  lead(): Lead {
+    return floodLead(this);
+  }
+
+  exports(): DataExport[] {
+    const requests = [this.#query.request];
+    return [
+      { title: "Meeting points", format: "csv", table: "meeting-points", requests },
+      { title: "Teams", format: "csv", table: "teams", requests },
+      { title: "Curves", format: "csv", table: "curves", requests },
+      { title: "Meeting points", format: "geojson", requests },
+    ];
+  }
+
   panel(): TemplateResult {
     return floodPanel(this);
   }
@@ -244,6 +268,7 @@ export class FloodTool implements Tool, Placer {
       format: duration,
       stepped: false,
       curves: (overlap ? territory.reached : territory.held).map((y, i) => ({
+        name: this.teams[playing[i] ?? 0]?.name ?? "",
         colour: seriesColour(palette, playing[i] ?? 0),
         strong: true,
         x: y.map((_, step) => (step / (y.length - 1)) * (territory.farthest / pace)),

@@ -1,7 +1,7 @@
 import type { TemplateResult } from "lit";
 import type { Choices, Imported, Point, Scene } from "../../generated/api";
 import { reviseScene } from "../../generated/levelscope.js";
-import { blankScene, newId, Project, type Version } from "../document/project";
+import { blankScene, NO_CHOICES, newId, Project, type Version } from "../document/project";
 import { sideRows } from "../edit/items";
 import type { Lane } from "../engine/lane";
 import type { Work } from "../engine/query";
@@ -10,8 +10,6 @@ import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { importPanel } from "./import-panel";
 import type { Bench, DirectInput, Key, Pin, Tool } from "./tool";
-
-export const NO_CHOICES: Choices = { layers: {}, floor_at: [] };
 
 const HINTS = {
   nothing: "This is a preview. Check it, then press Import.",
@@ -172,7 +170,7 @@ export class ImportTool implements Tool {
     this.bench.changed();
     while (this.#queued) {
       this.#queued = false;
-      const outcome = await this.lane.open(this.files, this.choices).outcome;
+      const outcome = await this.lane.run("open", this.files, this.choices).outcome;
       if ("dropped" in outcome) return;
       this.error = "error" in outcome ? outcome.error : undefined;
       if ("value" in outcome) this.imported = outcome.value;

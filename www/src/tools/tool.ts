@@ -1,5 +1,5 @@
 import type { TemplateResult } from "lit";
-import type { Bounds, Place, Point } from "../../generated/api";
+import type { Bounds, ExportFormat, Place, Point, Request, ToolOption } from "../../generated/api";
 import type { Clock } from "../clock";
 import type { Project } from "../document/project";
 import type { Kind } from "../engine/messages";
@@ -8,14 +8,15 @@ import type { Drag } from "../map/gestures";
 import type { Palette } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import type { Viewport } from "../map/viewport";
+import type { Options } from "../options";
 import type { ChartSpec } from "../ui/chart";
 
 export interface Notice {
   text: string;
   /** An alert stays until it is dismissed. */
   alert?: boolean;
-  /** It names a file that the user should add. */
-  wantsFile?: boolean;
+  /** The name of a file that the user should add. */
+  wantsFile?: string;
 }
 
 /** What a tool may use of the page. */
@@ -57,6 +58,18 @@ export interface Key {
   look: "fill" | "hatch" | "line" | "dash" | "dot";
 }
 
+/** The figure that a tool leads with, the sentence that it begins, and any caveat. */
+export type Lead = [figure: string, text: string, caveat?: string];
+
+/** A table or some shapes that the engine can write out. */
+export interface DataExport {
+  title: string;
+  format: ExportFormat;
+  table?: string;
+  /** An absent one has not been asked yet. */
+  requests: (Request | undefined)[];
+}
+
 /** A tool whose clicks place markers on the floor, which can then be dragged. */
 export interface Placer {
   /** Whether its markers must lie where a walker can stand. */
@@ -88,6 +101,7 @@ export interface Tool {
   readonly input?: DirectInput;
   readonly showsPicture?: boolean;
   readonly clock?: Clock;
+  readonly options?: Pick<Options<Record<string, ToolOption>>, "save" | "restore">;
   /** Asks for whatever the scene now needs. Called before every frame. */
   sync(): void;
   /** Another tool or level is about to take over. */
@@ -97,6 +111,9 @@ export interface Tool {
   paint(sheet: Sheet): void;
   pins(): Pin[];
   legend(): Key[];
+  lead?(): Lead;
+  /** What comes under the lead. */
   panel(): TemplateResult;
+  exports?(): DataExport[];
   chart?(): ChartSpec | undefined;
 }

@@ -5,11 +5,12 @@ import type { Query, Work } from "../engine/query";
 import { type Palette, rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { memo } from "../memo";
+import { Options } from "../options";
 import type { ChartSpec } from "../ui/chart";
 import { duration, metres } from "../ui/format";
 import { routeRows, walkerAt } from "./playback";
-import type { Bench, Key, Marker, Pin, Placer, Tool } from "./tool";
-import { tourPanel } from "./tour-panel";
+import type { Bench, DataExport, Key, Lead, Marker, Pin, Placer, Tool } from "./tool";
+import { tourLead, tourPanel } from "./tour-panel";
 
 const STRATEGIES: [Strategy, string, string][] = [
   ["max-union-distance", "Max union:distance", "Goes to the camera that reveals the most for the walk"],
@@ -36,8 +37,7 @@ export class TourTool implements Tool, Placer {
   readonly needsFooting = true;
   readonly clock = new Clock();
   readonly contenders: Contender[];
-  chosen = 0;
-  showRoadmap = false;
+  readonly options: Options<{ strategy: Strategy; roadmap: boolean }>;
   /** The curve under the pointer, which the map shows in place of the chosen one. */
   #previewed: number | undefined;
   readonly #view: Query<"view">;
@@ -46,6 +46,11 @@ export class TourTool implements Tool, Placer {
   readonly #walker = memo(walkerAt);
 
   constructor(readonly bench: Bench) {
+    this.options = new Options(
+      { strategy: "max-union-distance" as Strategy, roadmap: false as boolean },
+      { strategy: STRATEGIES.map(([name]) => name) },
+      bench.changed,
+    );
     this.contenders = STRATEGIES.map(([strategy, title, rule]) => ({
       strategy,
       title,
@@ -64,6 +69,18 @@ export class TourTool implements Tool, Placer {
   get start(): Place | undefined {
     const { project, info } = this.bench;
     return project.scene.markers.start ?? info.value?.open_ground;
+  }
+
+  get chosen(): number {
+    return STRATEGIES.findIndex(([name]) => name === this.options.values.strategy);
+  }
+
+  set chosen(index: number) {
+    this.options.set({ strategy: STRATEGIES[index]?.[0] });
+  }
+
+  get showRoadmap(): boolean {
+    return this.options.values.roadmap;
   }
 
   get shown(): number {
@@ -182,6 +199,19 @@ export class TourTool implements Tool, Placer {
     ];
   }
 
+  lead(): Lead {
+    return tourLead(this);
+  }
+
+  exports(): DataExport[] {
+    const requests = this.contenders.map(({ query }) => query.request);
+    return [
+      { title: "Strategies", format: "csv", table: "tours", requests },
+      { title: "Curves", format: "csv", table: "curves", requests },
+      { title: "Tours", format: "geojson", requests },
+    ];
+  }
+
   panel(): TemplateResult {
     return tourPanel(this);
   }
@@ -221,6 +251,7 @@ export class TourTool implements Tool, Placer {
         const column = (offset: number): number[] =>
           Array.from({ length: rows.length / 2 }, (_, i) => rows[2 * i + offset] ?? 0);
         return {
+          name: STRATEGIES[index]?.[1] ?? "",
           colour: seriesColour(palette, index),
           strong: index === shown,
           x: column(0).map((x) => x * unit),

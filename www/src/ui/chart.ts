@@ -7,6 +7,7 @@ import { sameItems } from "../memo";
 const GUTTERS = [48, 18] as const;
 
 export interface Curve {
+  name: string;
   colour: string;
   strong: boolean;
   x: number[];

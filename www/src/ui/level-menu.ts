@@ -1,6 +1,4 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Scene } from "../../generated/api";
-import { writeScene } from "../../generated/levelscope.js";
 import type { Saved } from "../document/autosave";
 import { SAMPLES } from "../document/samples";
 import type { Studio } from "../studio";
@@ -28,12 +26,4 @@ export function levelMenu(studio: Studio): TemplateResult {
       ${SAMPLES.map((sample) => entry(sample.title, sample.kind, () => studio.openSample(sample)))}
       ${autosave.saved.length > 0 ? html`<h3>Kept in this browser</h3><ul aria-label="Kept in this browser">${autosave.saved.map(kept)}</ul>` : nothing}
     </div>`;
-}
-
-export function saveFile(scene: Scene): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([writeScene(scene)], { type: "application/json" }));
-  link.download = `${scene.name || "level"}.levelscope.json`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -2,31 +2,18 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import type { Work } from "../engine/query";
-import type { Studio, ToolName } from "../studio";
-import { choice } from "./controls";
+import type { Studio } from "../studio";
+import { type ToolName, WORKSPACES } from "../tools/workspaces";
+import { answer, choice } from "./controls";
 import { sentence } from "./format";
 import { levelPanel, placeList, scaleWarning } from "./level-panel";
-
-/** Each workspace, with its tools. */
-const WORKSPACES: [string, [ToolName, string][]][] = [
-  [
-    "Explore",
-    [
-      ["tour", "Tour"],
-      ["cameras", "Cameras"],
-    ],
-  ],
-  ["Balance", [["flood", "Floods"]]],
-  ["Edit", [["edit", "Edit"]]],
-];
 
 export function sidePanel(studio: Studio): TemplateResult {
   const holds = (tools: [ToolName, string][]): boolean => tools.some(([name]) => name === studio.toolName);
   const tab = ([title, tools]: (typeof WORKSPACES)[number]): TemplateResult =>
     html`<button aria-current=${holds(tools)} @click=${() => holds(tools) || studio.chooseTool(tools[0]?.[0] ?? "tour")}>${title}</button>`;
   const tools = WORKSPACES.find(([, each]) => holds(each))?.[1] ?? [];
-  const work = [studio.info, studio.plan, ...studio.tool.work()];
-  const { importing, tool, project } = studio;
+  const { importing, tool, project, work } = studio;
   // An empty level is how drawing begins, and no fault.
   const blank = studio.toolName === "edit" && !importing && project.scene.level.shapes.length === 0;
   return html`<aside class="panel card" role=${importing ? "dialog" : "complementary"} aria-label=${importing ? "Import" : "Results"}>
@@ -34,7 +21,7 @@ export function sidePanel(studio: Studio): TemplateResult {
     <div class="body">
       ${tools.length > 1 && !importing ? choice("Question", tools, studio.toolName, (name) => studio.chooseTool(name)) : nothing}
       ${blank ? nothing : trouble(studio, work)}
-      <div class="findings" aria-busy=${tool.stale || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${keyed(tool, tool.panel())}</div>
+      <div class="findings" aria-busy=${tool.stale || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${tool.lead ? answer(...tool.lead()) : nothing}${keyed(tool, tool.panel())}</div>
       ${importing ? nothing : [scaleWarning(project), levelPanel(studio)]}
       ${placeList(studio, "Markers off the floor", studio.subject.astray)}
       ${guard([studio.info.value, project.importRepairs], () => placeList(studio, "Repairs", [...project.importRepairs, ...(studio.info.value?.repairs ?? [])]))}

@@ -1,8 +1,8 @@
-// What floats over the map: the tool strip, messages and the legend.
+// What floats over the map: the tool strip and messages.
 import { html, nothing, type TemplateResult } from "lit";
-import { levelKeys } from "../map/sheet";
-import type { Studio, ToolName } from "../studio";
-import { fileButton, swatch } from "./controls";
+import type { Studio } from "../studio";
+import type { ToolName } from "../tools/workspaces";
+import { fileButton } from "./controls";
 import { type IconName, iconButton } from "./icons";
 
 export const TOOL_BUTTONS: { name: ToolName; icon: IconName; label: string; key: string }[] = [
@@ -35,8 +35,7 @@ export function toolStrip(studio: Studio): TemplateResult {
 }
 
 export function messages(studio: Studio): TemplateResult {
-  const { notice, opening } = studio;
-  const work = [studio.info, ...studio.tool.work()];
+  const { notice, opening, work } = studio;
   const done = work.reduce((sum, each) => sum + each.progress, 0) / work.length;
   const progress = (text: string, value: number | undefined, cancel: () => void): TemplateResult =>
     html`<p class="card message progress">${text}<progress aria-label=${text} value=${value ?? nothing}></progress><button class="link" @click=${cancel}>Cancel</button></p>`;
@@ -44,7 +43,7 @@ export function messages(studio: Studio): TemplateResult {
     <p class="hint">${studio.placing ? studio.tool.hint : "Drag a marker to move it, or the map to pan."}</p>
     ${studio.autosave.error ? html`<p class="card message alert" role="alert">Your latest edits are not kept. ${studio.autosave.error} Press Save to keep them as a file, or delete old levels under Levels.</p>` : nothing}
     ${opening ? progress(`Opening ${opening}`, undefined, () => studio.cancelOpening()) : nothing}
-    ${work.some((each) => each.lagging) ? progress("Working", done || undefined, () => studio.haltWork()) : nothing}
+    ${studio.busy ? progress("Working", done || undefined, () => studio.haltWork()) : nothing}
     ${
       notice
         ? html`<p class="card message ${notice.alert ? "alert" : ""}" role=${notice.alert ? "alert" : "status"}>
@@ -53,9 +52,4 @@ export function messages(studio: Studio): TemplateResult {
         : nothing
     }
   </div>`;
-}
-
-export function legend({ tool, subject }: Studio): TemplateResult {
-  const keys = subject.plan ? [...tool.legend(), ...levelKeys(subject)] : [];
-  return html`<ul class="legend" aria-label="Legend">${keys.map(({ text, colour, look }) => html`<li>${swatch(colour, look)}${text}</li>`)}</ul>`;
 }

@@ -1,9 +1,12 @@
 import { html, type TemplateResult } from "lit";
 import logo from "../../icon.svg";
+import { saveFile } from "../document/download";
 import type { Studio } from "../studio";
 import { fileButton, textField } from "./controls";
+import { exportMenu } from "./export-menu";
+import { sentence } from "./format";
 import { icon, iconButton } from "./icons";
-import { levelMenu, saveFile } from "./level-menu";
+import { levelMenu } from "./level-menu";
 
 const KEYS = [
   ["Drag, or scroll with two fingers", "Pan"],
@@ -22,13 +25,18 @@ const KEYS = [
   ["Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"],
 ];
 
-export function topBar(studio: Studio): TemplateResult {
+export function topBar(studio: Studio, root: ParentNode): TemplateResult {
   const { history, scene } = studio.project;
   const importing = studio.importing !== undefined;
   const switchTheme = (): void => {
     studio.theme = studio.theme === "dark" ? "light" : "dark";
     studio.changed();
   };
+  const share = (): unknown =>
+    import("../share/share-dialog")
+      .then(({ openShareDialog }) => openShareDialog(studio, root))
+      .catch((error: Error) => studio.tell({ text: sentence(error.message), alert: true }));
+  const { host } = history.now;
   return html`<header class="top">
     <h1><img src=${logo} alt="" /><span>Levelscope</span></h1>
     ${levelMenu(studio)}
@@ -37,12 +45,15 @@ export function topBar(studio: Studio): TemplateResult {
     ${iconButton("undo", "Undo", () => studio.undo("undo"), { disabled: importing || !history.canUndo })}
     ${iconButton("redo", "Redo", () => studio.undo("redo"), { disabled: importing || !history.canRedo })}
     <h2>${importing ? scene.name : textField("Level name", scene.name, (name) => name && studio.project.edit({ name }))}</h2>
-    <span class="note privacy">Your level stays on this device</span>
+    ${host ? html`<span class="note source">Loaded from ${host}</span>` : html`<span class="note privacy">Your level stays on this device</span>`}
+    ${exportMenu(studio, root)}
+    <button class="primary" aria-label="Share" ?disabled=${importing} @click=${share}>${icon("share")}<span>Share</span></button>
     ${iconButton("theme", "Switch theme", switchTheme)}
     <button class="icon" popovertarget="keys" title="Controls" aria-label="Controls">${icon("help")}</button>
     <div id="keys" class="card" popover>
       <h3>Controls</h3>
       <dl>${KEYS.map(([key, action]) => html`<dt>${key}</dt><dd>${action}</dd>`)}</dl>
+      <p><a href="docs/" target="_blank">Read the manual</a></p>
     </div>
   </header>`;
 }

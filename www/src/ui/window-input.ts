@@ -1,6 +1,7 @@
 // Input that the whole page answers to: shortcuts, dropped files, and leaving.
+
+import { saveFile } from "../document/download";
 import type { Studio } from "../studio";
-import { saveFile } from "./level-menu";
 import { TOOL_BUTTONS } from "./stage";
 
 export function listenToWindow(studio: Studio, host: HTMLElement): void {
@@ -40,7 +41,7 @@ function shortcut(studio: Studio, event: KeyboardEvent): boolean {
   const [target] = event.composedPath();
   const matches = (selector: string): boolean => target instanceof Element && target.matches(selector);
   const key = event.key.toLowerCase();
-  if (matches("input:not([type]), select") || event.altKey) return false;
+  if (matches("input:not([type]), select, dialog, dialog *") || event.altKey) return false;
   if (event.ctrlKey || event.metaKey) {
     if (key === "s") saveFile(studio.project.scene);
     else if (key === "z" || key === "y") studio.undo(key === "y" || event.shiftKey ? "redo" : "undo");

@@ -1,0 +1,242 @@
+// The analyses without a page, for Node, a worker or a browser.
+import type {
+  Camera,
+  Choices,
+  Place,
+  Point,
+  Repair,
+  Request,
+  Scene,
+  SceneLink,
+  Settings,
+  Team,
+} from "../../generated/api.js";
+import type * as Wasm from "../../generated/full.js";
+import type { Kind, RequestOf, ResponseOf } from "../engine/messages.js";
+
+/** A job works for about this long before it lets other tasks run. */
+const SLICE_MS = 16;
+
+export type Content = string | Uint8Array | ArrayBuffer | Blob;
+/** A point, or a place with its floor and side. */
+export type Where = Point | Place;
+/** A request's own fields, each of which may be left out. */
+export type Asking<K extends Kind> = Partial<Omit<RequestOf<K>, "type">>;
+
+export interface OpenOptions {
+  /** The file's name, for messages and for the scene's title. */
+  name?: string;
+  /** Files that the level refers to, such as tilesets, by name. */
+  companions?: Record<string, Content>;
+  choices?: Partial<Choices>;
+  settings?: Partial<Settings>;
+}
+
+export interface RunOptions {
+  signal?: AbortSignal;
+  /** From 0 to 1. */
+  onProgress?(share: number): void;
+}
+
+async function started<
+  T extends { default(options: { module_or_path: WebAssembly.Module }): Promise<unknown> },
+>(name: "full" | "importer", glue: Promise<T>): Promise<T> {
+  const module_or_path = await (await import("../engine/modules.js")).compiled(name);
+  // Two calls at once would each make an instance, and the second would orphan the first's objects.
+  instances[name] ??= glue.then((loaded) => loaded.default({ module_or_path }));
+  await instances[name];
+  return glue;
+}
+const instances: Record<string, Promise<unknown>> = {};
+
+/**
+ * Opens a level: the content of any file that the page opens, a link, or a scene.
+ * Bad input rejects with an `Error` named `InputError`.
+ */
+export async function open(level: Content | Scene, options: OpenOptions = {}): Promise<Analysis> {
+  const wasm = await started("full", import("../../generated/full.js"));
+  const { scene, repairs } =
+    typeof level === "object" && "level" in level
+      ? { scene: level, repairs: [] }
+      : await imported(level, options);
+  const known = options.settings?.metres_per_unit === undefined ? {} : { scale_is_guess: false };
+  const settings = { ...scene.settings, ...known, ...options.settings };
+  return new Analysis(wasm, wasm.readScene({ ...wasm.sceneHeader(), ...scene, settings }), repairs);
+}
+
+async function imported(
+  level: Content,
+  { name, companions = {}, choices }: OpenOptions,
+): Promise<{ scene: Scene; repairs: Repair[] }> {
+  const importer = await started("importer", import("../../generated/importer.js"));
+  const files = [
+    [name ?? (level instanceof File ? level.name : "level"), level] as const,
+    ...Object.entries(companions),
+  ];
+  const bytes = async ([file, content]: readonly [string, Content]): Promise<Uint8Array> => {
+    const blob = new Blob([content as BlobPart]);
+    importer.checkSize(file, blob.size);
+    return new Uint8Array(await blob.arrayBuffer());
+  };
+  const contents = await Promise.all(files.map(bytes));
+  return importer.importLevel(
+    files.map(([file]) => file),
+    contents,
+    { layers: {}, floor_at: [], ...choices },
+  );
+}
+
+function placeOf(where: Where): Place {
+  return "length" in where ? { at: [...where] } : where;
+}
+
+function cameraOf(camera: Where | Camera): Camera {
+  return "place" in camera ? camera : { place: placeOf(camera), lens: {} };
+}
+
+/**
+ * One level, ready for questions. Points and lengths are in its own units, and lists of points come
+ * as flat `Float64Array`s. Where a method's markers are left out, it takes the scene's own.
+ */
+export class Analysis {
+  readonly #wasm: typeof Wasm;
+  readonly #engine: Wasm.Engine;
+
+  /** Use `open`. */
+  constructor(
+    wasm: unknown,
+    readonly scene: Readonly<Scene>,
+    /** What reading the file mended. `info` lists what meshing did. */
+    readonly repairs: Repair[],
+  ) {
+    this.#wasm = wasm as typeof Wasm;
+    this.#engine = new this.#wasm.Engine(scene.level, scene.settings);
+  }
+
+  /** Answers any request. It works on the calling thread, in slices. */
+  async run<R extends Request>(
+    request: R,
+    { signal, onProgress }: RunOptions = {},
+  ): Promise<ResponseOf<R["type"]>> {
+    signal?.throwIfAborted();
+    const job = this.#engine.start(request);
+    try {
+      for (let deadline = performance.now() + SLICE_MS; ; ) {
+        const status = job.step(1);
+        if (typeof status !== "number") return status as ResponseOf<R["type"]>;
+        if (performance.now() < deadline) continue;
+        onProgress?.(status);
+        await new Promise((resume) => setTimeout(resume));
+        signal?.throwIfAborted();
+        deadline = performance.now() + SLICE_MS;
+      }
+    } finally {
+      job.free();
+    }
+  }
+
+  info(): Promise<ResponseOf<"info">> {
+    return this.run({ type: "info" });
+  }
+
+  view(
+    cameras: (Where | Camera)[] = this.scene.markers.cameras,
+    options?: RunOptions & { shapes?: boolean },
+  ): Promise<ResponseOf<"view">> {
+    return this.run(
+      { type: "view", cameras: cameras.map(cameraOf), shapes: options?.shapes ?? false },
+      options,
+    );
+  }
+
+  coverage(cameras: (Where | Camera)[] = this.scene.markers.cameras): Promise<ResponseOf<"coverage">> {
+    return this.run({ type: "coverage", cameras: cameras.map(cameraOf) });
+  }
+
+  path(pairs: [Where, Where][], options?: RunOptions & { routes?: boolean }): Promise<ResponseOf<"path">> {
+    const ends = pairs.map(([from, to]): [Place, Place] => [placeOf(from), placeOf(to)]);
+    return this.run({ type: "path", pairs: ends, routes: options?.routes ?? false }, options);
+  }
+
+  cameras({
+    signal,
+    onProgress,
+    ...asked
+  }: Asking<"cameras"> & RunOptions = {}): Promise<ResponseOf<"cameras">> {
+    return this.run(
+      { method: "fisk", coverage: 1, steps: false, ...asked, type: "cameras" },
+      { signal, onProgress },
+    );
+  }
+
+  /** With no start here or in the scene, it starts on open ground, as the page does. */
+  async tour({
+    signal,
+    onProgress,
+    start,
+    ...asked
+  }: Omit<Asking<"tour">, "start"> & { start?: Where } & RunOptions = {}): Promise<ResponseOf<"tour">> {
+    const from = placeOf(start ?? this.scene.markers.start ?? (await this.info()).open_ground);
+    return this.run(
+      { strategy: "max-union-distance", playback: false, ...asked, start: from, type: "tour" },
+      { signal, onProgress },
+    );
+  }
+
+  flood({
+    signal,
+    onProgress,
+    teams,
+    points = [],
+    ...asked
+  }: Omit<Asking<"flood">, "teams" | "points"> & {
+    teams?: Record<string, Where[]>;
+    points?: Where[];
+  } & RunOptions = {}): Promise<ResponseOf<"flood">> {
+    const given =
+      teams && Object.entries(teams).map(([name, spawns]): Team => ({ name, spawns: spawns.map(placeOf) }));
+    return this.run(
+      {
+        picture: false,
+        ...asked,
+        teams: given ?? this.scene.markers.teams,
+        points: points.map(placeOf),
+        type: "flood",
+      },
+      { signal, onProgress },
+    );
+  }
+
+  /** One table of a request's answer: the one named, or else the first. */
+  async csv(request: Request, table?: string): Promise<string> {
+    return (
+      await this.run({
+        type: "export",
+        format: "csv",
+        table,
+        requests: [request],
+        settings: this.scene.settings,
+      })
+    ).text;
+  }
+
+  async geojson(...requests: Request[]): Promise<string> {
+    return (await this.run({ type: "export", format: "geojson", requests, settings: this.scene.settings }))
+      .text;
+  }
+
+  /** With a length, points are rounded as little as brings the fragment down to it, where that can be done. */
+  link(length?: number): SceneLink {
+    return this.#wasm.writeLink(this.scene, length);
+  }
+
+  /** The text of a scene file. */
+  save(): string {
+    return this.#wasm.writeScene(this.scene);
+  }
+
+  /** Frees its memory now, and not when it is collected. */
+  free(): void {
+    this.#engine.free();
+  }
+}

@@ -1,0 +1,23 @@
+export type ToolName = "tour" | "cameras" | "flood" | "edit";
+
+/** Each workspace, with its tools. */
+export const WORKSPACES: [string, [ToolName, string][]][] = [
+  [
+    "Explore",
+    [
+      ["tour", "Tour"],
+      ["cameras", "Cameras"],
+    ],
+  ],
+  ["Balance", [["flood", "Floods"]]],
+  ["Edit", [["edit", "Edit"]]],
+];
+
+/** A workspace's name stands for the preferred tool if it has that one, and else for its first. */
+export function toolNamed(text: string | null | undefined, preferred?: string): ToolName | undefined {
+  const word = text?.trim().toLowerCase();
+  const named = WORKSPACES.flatMap(([title, tools]) =>
+    tools.map(([name]) => name).filter((name) => name === word || title.toLowerCase() === word),
+  );
+  return named.find((name) => name === preferred) ?? named[0];
+}

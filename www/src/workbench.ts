@@ -1,0 +1,207 @@
+import type { Bounds, Level, Place, PlanResponse, Point, Repair, Scene, Viewing } from "../generated/api";
+import { Project, type Version } from "./document/project";
+import { Lane } from "./engine/lane";
+import type { Kind } from "./engine/messages";
+import { Query, type Work } from "./engine/query";
+import { PALETTES, type Palette } from "./map/palette";
+import type { Subject } from "./map/sheet";
+import { Viewport } from "./map/viewport";
+import { CameraTool } from "./tools/camera-tool";
+import { FloodTool } from "./tools/flood-tool";
+import type { Bench, Notice, Tool } from "./tools/tool";
+import { TourTool } from "./tools/tour-tool";
+import { type ToolName, toolNamed } from "./tools/workspaces";
+
+const NOTICE_MS = 8000;
+const NONE: Repair[] = [];
+/** The view of a level with nothing in it. */
+const BLANK: Bounds = { min: [0, 0], max: [40, 25] };
+
+/** A scene with its workers and its analyses: all that the page and an embed have in common. It touches no DOM. */
+export class Workbench implements Bench {
+  /** Called whenever something shown may have changed. */
+  onChange: () => void = () => {};
+  readonly changed = (): void => this.onChange();
+  readonly viewport = new Viewport();
+  /** What must follow the pointer has a worker to itself, so that it never queues behind a tour. */
+  readonly lanes = { live: new Lane(), background: new Lane() };
+  readonly info: Query<"info"> = this.query("live");
+  readonly plan: Query<"plan"> = this.query("live");
+  toolName: ToolName = "tour";
+  /** Whether a click on the floor places the tool's marker. */
+  placing = true;
+  selected: string | undefined;
+  theme: keyof typeof PALETTES = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  notice: Notice | undefined;
+  /** Some work has lagged, and the stages that follow it are not all done. */
+  busy = false;
+
+  protected own: Project;
+  protected readonly tools: Partial<Record<ToolName, Tool>> & { tour: Tool };
+  readonly #astray: Query<"astray"> = this.query("live");
+  /** The id of the level that the view was last fitted to. */
+  #fitted: string | undefined;
+  /** What to show of the next level that is fitted. */
+  #window: Bounds | undefined;
+  /** Keeps the level drawn when a body radius leaves no room to walk, and so no engine. */
+  #lastPlan: { level: Level; plan: PlanResponse | undefined } | undefined;
+
+  constructor(first: Version) {
+    this.own = new Project(first, this.changed);
+    this.tools = { tour: new TourTool(this), cameras: new CameraTool(this), flood: new FloodTool(this) };
+  }
+
+  get project(): Project {
+    return this.own;
+  }
+
+  get tool(): Tool {
+    return this.tools[this.toolName] ?? this.tools.tour;
+  }
+
+  get palette(): Palette {
+    return PALETTES[this.theme];
+  }
+
+  get subject(): Subject {
+    const { scene } = this.project;
+    return {
+      scene,
+      plan: this.plan.value ?? (this.#lastPlan?.level === scene.level ? this.#lastPlan.plan : undefined),
+      astray: this.#astray.value?.markers ?? NONE,
+      palette: this.palette,
+    };
+  }
+
+  get autoplay(): boolean {
+    return !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  }
+
+  /** What the numbers shown wait for. */
+  get work(): Work[] {
+    return [this.info, this.plan, ...this.tool.work()];
+  }
+
+  /** The scene, with how it is shown at this moment. */
+  get shown(): Scene {
+    const { clock, options } = this.tool;
+    const view: Viewing = {
+      tool: this.toolName,
+      window: this.viewport.window,
+      time: clock?.paused,
+      rate: clock?.chosenRate,
+      selected: this.selected,
+      options: options?.save(),
+    };
+    return { ...this.project.scene, view };
+  }
+
+  query<K extends Kind>(lane: "live" | "background"): Query<K> {
+    return new Query(this.lanes[lane], this.changed);
+  }
+
+  /** Brings every answer in line with the scene. Cheap when nothing has changed. */
+  sync(): void {
+    const { snapshot, scene } = this.project;
+    this.info.want(snapshot, [], () => ({ type: "info" }));
+    this.plan.want(snapshot, [], () => ({ type: "plan" }));
+    // A dragged marker stays on the floor, so a drag matters only while some marker is off it.
+    this.#astray.want(
+      snapshot,
+      [this.subject.astray.length > 0 ? scene.markers : this.project.history.step],
+      () => ({ type: "astray", markers: scene.markers }),
+    );
+    if (this.plan.value && !this.plan.pending) this.#lastPlan = { level: scene.level, plan: this.plan.value };
+    this.viewport.yDown = scene.settings.y_down;
+    if (!this.info.pending && this.#fitted !== snapshot.id) {
+      this.#fitted = snapshot.id;
+      this.fit(this.#window);
+      this.#window = undefined;
+    }
+    this.tool.sync();
+    this.busy = this.work.some((each) => (this.busy ? each.pending : each.lagging));
+  }
+
+  /** Resolves once every answer is for the scene and the time as they are. */
+  async settled(): Promise<void> {
+    const lanes = Object.values(this.lanes);
+    for (this.sync(); lanes.some((lane) => !lane.idle); this.sync())
+      await Promise.all(lanes.map((lane) => lane.drained()));
+  }
+
+  fit(window?: Bounds): void {
+    const corners = this.tool.showsPicture ? this.project.scene.picture?.corners : undefined;
+    this.viewport.setLevel(corners ? boundsOf(corners) : (this.info.value?.bounds ?? BLANK), window);
+  }
+
+  chooseTool(name: ToolName): void {
+    if (name !== this.toolName) this.leaveTool();
+    this.toolName = name;
+    this.changed();
+  }
+
+  /** Shows the scene as a sender saw it. What the view does not say starts afresh. */
+  showAs({ tool, window, time, rate, selected, options }: Viewing): void {
+    for (const each of Object.values(this.tools)) each.clock?.restart(this.autoplay);
+    const name = toolNamed(tool);
+    this.chooseTool(name && this.tools[name] ? name : "tour");
+    this.tool.options?.restore(options);
+    this.tool.clock?.restore(time, rate);
+    this.selected = selected;
+    this.#fitted = undefined;
+    this.#window = window;
+  }
+
+  tell(notice: Notice | undefined): void {
+    this.notice = notice;
+    if (notice && !notice.alert) setTimeout(() => this.notice === notice && this.tell(undefined), NOTICE_MS);
+    this.changed();
+  }
+
+  show(target: Bounds | Point): void {
+    this.viewport.show(target);
+    this.changed();
+  }
+
+  haltWork(): void {
+    // Between two stages nothing is pending until the next is asked for.
+    this.sync();
+    for (const work of [this.#astray, ...this.work]) work.halt();
+    this.stopWorkers();
+    this.changed();
+  }
+
+  /** Whatever is still wanted is asked for again by the next sync. */
+  stopWorkers(): void {
+    for (const lane of Object.values(this.lanes)) lane.stop();
+  }
+
+  /** The nearest place on the floor within this many pixels, if any. */
+  async snap(point: Point, pixels: number, walkable: boolean): Promise<Place | undefined> {
+    const { snapshot } = this.project;
+    const place = { at: this.viewport.tidy(point, 0.5) };
+    const request = { type: "snap", place, reach: pixels / this.viewport.scale, walkable } as const;
+    const outcome = await this.lanes.live.ask<"snap">(snapshot, request).outcome;
+    return "value" in outcome && snapshot === this.project.snapshot
+      ? (outcome.value.place ?? undefined)
+      : undefined;
+  }
+
+  /** Its unfinished work would hold up what comes next. */
+  protected leaveTool(): void {
+    const work = this.tool.work();
+    this.selected = undefined;
+    this.tool.leave?.();
+    if (work.some((each) => each.lagging)) this.stopWorkers();
+    for (const each of work) if (each.pending) each.clear();
+  }
+}
+
+/** Of a picture, from three of its corners. */
+function boundsOf([a, b, c]: [Point, Point, Point]): Bounds {
+  const along = (axis: 0 | 1): number[] => [a[axis], b[axis], c[axis], b[axis] + c[axis] - a[axis]];
+  return {
+    min: [Math.min(...along(0)), Math.min(...along(1))],
+    max: [Math.max(...along(0)), Math.max(...along(1))],
+  };
+}
