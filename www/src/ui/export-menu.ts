@@ -20,7 +20,7 @@ export function exportMenu(studio: Studio, root: ParentNode): TemplateResult {
     return html`<button class="chip" aria-label="${title} as ${format}" popovertarget="exports" popovertargetaction="hide" ?disabled=${!ready} @click=${run}>${format}</button>`;
   };
   const row = (title: string, ...buttons: TemplateResult[]): TemplateResult =>
-    html`<li><span>${title}</span>${buttons}</li>`;
+    html`<li data-row><span>${title}</span>${buttons}</li>`;
   const picture = (title: "Map" | "Chart"): TemplateResult =>
     row(
       title,
