@@ -30,8 +30,9 @@ impl HalfPlane {
         Self { direction: -self.direction, ..self }
     }
 
+    /// Positive inside, and 0 on the line. It grows in proportion to the distance from the line.
     #[inline]
-    fn depth(&self, corner: Point) -> f64 {
+    pub fn depth(&self, corner: Point) -> f64 {
         let depth = self.direction.cross(corner - self.point);
         if depth.abs() > self.margin { depth } else { 0.0 }
     }

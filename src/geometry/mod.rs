@@ -9,6 +9,8 @@ pub mod noding;
 mod offset;
 mod point;
 mod predicates;
+mod random;
+mod ranking;
 mod ray;
 
 pub use bounds::Bounds;
@@ -17,4 +19,6 @@ pub use groups::Groups;
 pub use offset::thicken;
 pub use point::Point;
 pub use predicates::{orient, triangle_contains, unsure_below};
+pub use random::Random;
+pub use ranking::ranked;
 pub use ray::{Cone, Ray};

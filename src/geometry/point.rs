@@ -33,6 +33,11 @@ impl Point {
         libm::atan2(self.cross(other), self.dot(other))
     }
 
+    /// This direction in degrees from +x towards +y.
+    pub fn heading(self) -> f64 {
+        libm::atan2(self.y, self.x).to_degrees()
+    }
+
     #[inline]
     pub fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y

@@ -1,7 +1,7 @@
 //! Finds the triangle under a point.
 
-use super::{EdgeId, Mesh, TriangleId, VertexId};
-use crate::geometry::{Bounds, Buckets, Point, convex, orient, triangle_contains};
+use super::{EdgeId, Expansion, Mesh, TriangleId, VertexId};
+use crate::geometry::{Bounds, Buckets, Point, convex, orient, ranked, triangle_contains};
 use crate::scene::Place;
 
 /// A point of a mesh, with a triangle that holds it exactly.
@@ -138,6 +138,45 @@ impl Mesh {
         let shares = std::iter::once(0.0).chain(std::iter::successors(Some(f64::EPSILON), |s| Some(s * 2.0)));
         let mut tries = shares.take_while(|&share| share <= 1.0).map(|share| point.towards(middle, share));
         Spot { point: tries.find(|&p| triangle_contains(corners, p)).unwrap_or(corners[0]), triangle }
+    }
+
+    /// The triangles that may overlap a box, in order.
+    pub fn triangles_near(&self, bounds: Bounds) -> Vec<TriangleId> {
+        let near: Vec<_> = self.cells.within(bounds).filter(|_| bounds.overlaps(&self.bounds)).collect();
+        let numbers: Vec<f64> = near.iter().map(|triangle| triangle.index() as f64).collect();
+        let mut near: Vec<_> = ranked(&numbers).into_iter().map(|i| near[i]).collect();
+        near.dedup();
+        near
+    }
+
+    /// The spot a share of the way along a straight walk, on the walker's side of any thin wall.
+    /// `None` if rounding leaves no such spot, or if it is [`Self::near_vertex`].
+    pub fn spot_between(&self, expansion: &mut Expansion, from: Spot, to: Spot, share: f64) -> Option<Spot> {
+        let (at, floor) = (from.point.towards(to.point, share), self.floor(to.triangle));
+        let clear_of_sides = |spot: &Spot| {
+            let clear = |[a, b]: [Point; 2]| (b - a).cross(at - a) > 8.0 * self.tolerance * a.distance(b);
+            floor == self.floor(from.triangle) && convex::sides(&self.corners(spot.triangle)).all(clear)
+        };
+        let beside = || {
+            let left = (to.point - from.point).left();
+            let sides = [left, -left].map(|side| self.locate(Place { at, floor, side: Some(side) }));
+            sides
+                .into_iter()
+                .flatten()
+                .find(|&spot| [from, to].iter().all(|&end| expansion.sees(self, spot, end)))
+        };
+        self.holders(at, floor)
+            .next()
+            .filter(clear_of_sides)
+            .or_else(beside)
+            .filter(|&spot| !self.near_vertex(spot))
+    }
+
+    /// Whether a spot is within a millionth of the diagonal of a corner of its triangle. So close, its
+    /// view changes wholly when its coordinates are printed to fewer digits.
+    pub fn near_vertex(&self, spot: Spot) -> bool {
+        let near = 1e-6 * self.bounds.diagonal();
+        self.corners(spot.triangle).iter().any(|corner| corner.distance(spot.point) < near)
     }
 
     pub fn vertex_spot(&self, vertex: VertexId) -> Spot {

@@ -33,29 +33,158 @@ pub struct Coverage {
     unseen: Vec<Vec<Piece>>,
     /// For each component, how many of its triangles still hold a piece.
     unfinished: Vec<usize>,
+    /// What shares are of.
+    wanted_area: f64,
     seen_area: f64,
+    /// Wanted floor that is unseen but holds no piece, because it is out of sight.
+    written_off: Option<f64>,
+    /// Kept from the first checkpoint on.
+    journal: Option<Vec<Change>>,
+    work: u64,
     expansion: Expansion,
+}
+
+#[derive(Clone, Debug)]
+enum Change {
+    Removed(TriangleId, usize, Piece),
+    Appended(TriangleId, usize),
+}
+
+/// A state to which a coverage can be rewound.
+#[derive(Clone, Copy, Debug)]
+pub struct Checkpoint {
+    changes: usize,
+    seen_area: f64,
 }
 
 impl Coverage {
     /// Nothing is seen yet.
     pub fn new(mesh: &Arc<Mesh>) -> Self {
         let origin = mesh.bounds().centre();
-        let mut unfinished = vec![0; mesh.component_areas().len()];
-        let unseen = mesh.triangles().map(|triangle| {
-            unfinished[mesh.component(triangle)] += 1;
-            vec![mesh.corners(triangle).map(|corner| corner - origin).to_vec()]
-        });
-        let unseen = unseen.collect();
-        Self { mesh: mesh.clone(), unseen, unfinished, seen_area: 0.0, expansion: Expansion::default() }
+        let whole = |triangle| vec![mesh.corners(triangle).map(|corner| corner - origin).to_vec()];
+        Self::of_pieces(mesh, mesh.triangles().map(whole).collect(), mesh.area())
     }
 
-    /// The share of all floor that is seen. It is 1 only if no piece at all is left.
+    /// Only the floor under another mesh is wanted, and shares are of that.
+    pub fn within(mesh: &Arc<Mesh>, areas: &Mesh) -> Self {
+        let (origin, thickness) = (mesh.bounds().centre(), 1e-3 * mesh.tolerance());
+        let mut cutter = Cutter::default();
+        let mut common = |own: TriangleId, other: TriangleId| {
+            cutter.start(&mesh.corners(own).map(|corner| corner - origin));
+            let overlaps = convex::sides(&areas.corners(other))
+                .all(|[a, b]| cutter.cut(&HalfPlane::new(a - origin, b - a, thickness)));
+            (overlaps && mesh.floor(own) == areas.floor(other)).then(|| cutter.kept.clone())
+        };
+        let pieces = |own| {
+            let near = areas.triangles_near(Bounds::of(mesh.corners(own)));
+            near.into_iter().filter_map(|other| common(own, other)).collect()
+        };
+        let unseen: Vec<Vec<Piece>> = mesh.triangles().map(pieces).collect();
+        let area = unseen.iter().flatten().map(|piece| convex::area(piece)).sum();
+        Self::of_pieces(mesh, unseen, area)
+    }
+
+    fn of_pieces(mesh: &Arc<Mesh>, unseen: Vec<Vec<Piece>>, wanted_area: f64) -> Self {
+        let mut unfinished = vec![0; mesh.component_areas().len()];
+        for triangle in mesh.triangles() {
+            unfinished[mesh.component(triangle)] += usize::from(!unseen[triangle.index()].is_empty());
+        }
+        Self {
+            mesh: mesh.clone(),
+            unseen,
+            unfinished,
+            wanted_area,
+            seen_area: 0.0,
+            written_off: None,
+            journal: None,
+            work: 0,
+            expansion: Expansion::default(),
+        }
+    }
+
+    /// The same, with the floor that none of these eyes sees written off. Shares stay as they were, but
+    /// the coverage is complete without that floor.
+    pub fn in_sight_of(&self, eyes: &[Spot], lens: &Lens) -> Self {
+        let (mut rest, mut seen) = (self.clone(), vec![Vec::new(); self.unseen.len()]);
+        for &eye in eyes {
+            rest.sweep(eye, lens, Some(&mut |triangle, piece| seen[triangle.index()].push(piece.to_vec())));
+        }
+        for (triangle, pieces) in seen.iter_mut().enumerate().filter(|entry| rest.unseen[entry.0].is_empty())
+        {
+            pieces.clone_from(&self.unseen[triangle]);
+        }
+        let lost = (!rest.is_complete()).then_some(self.wanted_area - rest.seen_area);
+        let fresh = Self::of_pieces(&self.mesh, seen, self.wanted_area);
+        Self { seen_area: self.seen_area, written_off: lost.or(self.written_off), ..fresh }
+    }
+
+    /// The share of the wanted floor that is seen. It is 1 only if no sliver at all is left.
     pub fn share(&self) -> f64 {
-        if self.unfinished.iter().all(|&count| count == 0) {
+        if self.written_off.is_none() && self.is_complete() {
             return 1.0;
         }
-        (self.seen_area / self.mesh.area()).min(1.0 - f64::EPSILON)
+        (self.seen_area / self.wanted_area).min(1.0 - f64::EPSILON)
+    }
+
+    /// Whether no piece is left.
+    pub fn is_complete(&self) -> bool {
+        self.unfinished.iter().all(|&count| count == 0)
+    }
+
+    /// Whether the share is seen, or else all that is in sight.
+    pub fn reaches(&self, share: f64) -> bool {
+        self.share() >= share || self.is_complete()
+    }
+
+    pub fn wanted_area(&self) -> f64 {
+        self.wanted_area
+    }
+
+    /// The share of the wanted floor that is seen once no piece is left.
+    pub fn attainable(&self) -> f64 {
+        1.0 - self.written_off.unwrap_or_default() / self.wanted_area
+    }
+
+    /// The unseen convex pieces, triangle by triangle.
+    pub fn pieces(&self) -> Vec<(TriangleId, Vec<Point>)> {
+        let triangles = self.mesh.triangles().zip(&self.unseen);
+        triangles
+            .flat_map(|(triangle, pieces)| pieces.iter().map(move |piece| (triangle, self.placed(piece))))
+            .collect()
+    }
+
+    pub fn any_piece(&self) -> Option<Vec<Point>> {
+        self.unseen.iter().find_map(|pieces| pieces.first()).map(|piece| self.placed(piece))
+    }
+
+    fn placed(&self, piece: &Piece) -> Vec<Point> {
+        let origin = self.mesh.bounds().centre();
+        piece.iter().map(|&corner| corner + origin).collect()
+    }
+
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        Checkpoint { changes: self.journal.get_or_insert_default().len(), seen_area: self.seen_area }
+    }
+
+    /// Takes back every view added since the checkpoint. Later checkpoints are then void.
+    pub fn rewind(&mut self, checkpoint: Checkpoint) {
+        let Self { mesh, unseen, unfinished, journal, .. } = self;
+        for change in journal.get_or_insert_default().drain(checkpoint.changes..).rev() {
+            let (Change::Removed(triangle, ..) | Change::Appended(triangle, _)) = change;
+            let (pieces, count) = (&mut unseen[triangle.index()], &mut unfinished[mesh.component(triangle)]);
+            *count -= usize::from(!pieces.is_empty());
+            match change {
+                Change::Removed(_, index, piece) => pieces.insert(index, piece),
+                Change::Appended(_, added) => pieces.truncate(pieces.len() - added),
+            }
+            *count += usize::from(!pieces.is_empty());
+        }
+        self.seen_area = checkpoint.seen_area;
+    }
+
+    /// The work done since the last call. A unit is about a nanosecond, but is counted and not timed.
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
     }
 
     pub fn sees_all_of(&self, component: usize) -> bool {
@@ -64,22 +193,30 @@ impl Coverage {
 
     /// The area that a view would add.
     pub fn gain(&mut self, eye: Spot, lens: &Lens) -> f64 {
-        self.sweep(eye, lens, None::<fn(&[Point])>)
+        self.sweep(eye, lens, None)
     }
 
     /// Adds a view, and returns the area that it added.
     pub fn add(&mut self, eye: Spot, lens: &Lens) -> f64 {
-        self.sweep(eye, lens, Some(|_: &[Point]| {}))
+        self.sweep(eye, lens, Some(&mut |_, _| {}))
+    }
+
+    /// Adds a view, and returns whether it took anything away, if only a sliver without area.
+    pub fn cuts(&mut self, eye: Spot, lens: &Lens) -> bool {
+        let mut any = false;
+        self.sweep(eye, lens, Some(&mut |_, _| any = true));
+        any
     }
 
     /// Adds a view, and hands over the triangles of floor that it is the first to see.
     pub fn reveal(&mut self, eye: Spot, lens: &Lens, mut revealed: impl FnMut([Point; 3])) {
         let origin = self.mesh.bounds().centre();
-        let each = |piece: &[Point]| convex::fan(piece).for_each(|part| revealed(part.map(|p| p + origin)));
-        self.sweep(eye, lens, Some(each));
+        let mut each =
+            |_, piece: &[Point]| convex::fan(piece).for_each(|part| revealed(part.map(|p| p + origin)));
+        self.sweep(eye, lens, Some(&mut each));
     }
 
-    pub(super) fn mesh(&self) -> &Mesh {
+    pub fn mesh(&self) -> &Arc<Mesh> {
         &self.mesh
     }
 
@@ -89,33 +226,49 @@ impl Coverage {
     }
 
     /// Takes the seen pieces away only if there is something to hand them to.
-    fn sweep(&mut self, eye: Spot, lens: &Lens, taker: Option<impl FnMut(&[Point])>) -> f64 {
-        let Self { mesh, unseen, unfinished, expansion, .. } = self;
+    fn sweep(&mut self, eye: Spot, lens: &Lens, taker: Option<Taker>) -> f64 {
+        let Self { mesh, unseen, unfinished, journal, expansion, .. } = self;
         if unfinished[mesh.component(eye.triangle)] == 0 {
             return 0.0;
         }
         let (range, cutter) = (lens.range, Cutter::default());
-        let mut sweep = Sweep { mesh, unseen, unfinished, eye: eye.point, range, taker, area: 0.0, cutter };
+        let mut sweep = Sweep {
+            mesh,
+            unseen,
+            unfinished,
+            journal,
+            eye: eye.point,
+            range,
+            taker,
+            area: 0.0,
+            work: 100,
+            cutter,
+        };
         aim::expand(expansion, mesh, eye, lens, &mut sweep);
         if sweep.taker.is_some() {
             self.seen_area += sweep.area;
         }
+        self.work += sweep.work;
         sweep.area
     }
 }
 
-struct Sweep<'a, F> {
+type Taker<'a> = &'a mut dyn FnMut(TriangleId, &[Point]);
+
+struct Sweep<'a, 'b> {
     mesh: &'a Mesh,
     unseen: &'a mut [Vec<Piece>],
     unfinished: &'a mut [usize],
+    journal: &'a mut Option<Vec<Change>>,
     eye: Point,
     range: Option<f64>,
-    taker: Option<F>,
+    taker: Option<Taker<'b>>,
     area: f64,
+    work: u64,
     cutter: Cutter,
 }
 
-impl<F: FnMut(&[Point])> Visitor for Sweep<'_, F> {
+impl Visitor for Sweep<'_, '_> {
     #[inline]
     fn crosses(&mut self, edge: EdgeId, _: &Cone) -> bool {
         self.range.is_none_or(|range| aim::in_range(self.eye, self.mesh.ends(edge), range * 1.001))
@@ -123,13 +276,14 @@ impl<F: FnMut(&[Point])> Visitor for Sweep<'_, F> {
 
     #[inline]
     fn triangle(&mut self, triangle: TriangleId, cone: &Cone) {
+        self.work += 15;
         if !self.unseen[triangle.index()].is_empty() {
             self.clip(triangle, cone);
         }
     }
 }
 
-impl<F: FnMut(&[Point])> Sweep<'_, F> {
+impl Sweep<'_, '_> {
     fn clip(&mut self, triangle: TriangleId, cone: &Cone) {
         let eye = self.eye - self.mesh.bounds().centre();
         let thickness = 1e-3 * self.mesh.tolerance();
@@ -137,8 +291,10 @@ impl<F: FnMut(&[Point])> Sweep<'_, F> {
             .map(|ray| HalfPlane::new(eye, ray.direction(self.eye), thickness));
         let Self { cutter, taker, .. } = self;
         let pieces = &mut self.unseen[triangle.index()];
-        let mut rests = Vec::new();
-        pieces.retain(|piece| {
+        let (mut rests, mut kept) = (Vec::new(), 0);
+        self.work += 20 * pieces.len() as u64;
+        pieces.retain_mut(|piece| {
+            kept += 1;
             let out_of_range =
                 |range: f64| !Bounds::of(piece.iter().copied()).grown(range * 1.001).contains(eye);
             if self.range.is_some_and(out_of_range)
@@ -146,6 +302,7 @@ impl<F: FnMut(&[Point])> Sweep<'_, F> {
             {
                 return true;
             }
+            self.work += if self.range.is_some() { 400 } else { 60 };
             cutter.start(piece);
             let within_range = |cutter: &mut Cutter, range| cutter.cut_to_circle(eye, range, thickness);
             if !sides.iter().all(|side| cutter.cut(side))
@@ -155,10 +312,18 @@ impl<F: FnMut(&[Point])> Sweep<'_, F> {
             }
             self.area += convex::area(&cutter.kept);
             let Some(taker) = taker else { return true };
-            taker(&cutter.kept);
+            taker(triangle, &cutter.kept);
             cutter.offcuts(piece, &mut rests);
+            kept -= 1;
+            if let Some(journal) = self.journal {
+                journal.push(Change::Removed(triangle, kept, std::mem::take(piece)));
+            }
             false
         });
+        if let Some(journal) = self.journal.as_mut().filter(|_| !rests.is_empty()) {
+            journal.push(Change::Appended(triangle, rests.len()));
+        }
+        self.work += 120 * rests.len() as u64;
         pieces.append(&mut rests);
         if pieces.is_empty() {
             self.unfinished[self.mesh.component(triangle)] -= 1;

@@ -3,9 +3,11 @@
 mod aim;
 mod blind_spots;
 mod coverage;
+mod sightings;
 mod view;
 
 pub use crate::scene::Lens;
 pub use blind_spots::BlindSpot;
-pub use coverage::Coverage;
+pub use coverage::{Checkpoint, Coverage};
+pub use sightings::Sightings;
 pub use view::View;

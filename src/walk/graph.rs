@@ -201,6 +201,10 @@ impl Graph {
         self.spots.len()
     }
 
+    pub fn leg_count(&self) -> usize {
+        self.legs.items().len()
+    }
+
     pub fn corners(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
         (0..self.corners.len() as u32).map(NodeId)
     }
@@ -232,6 +236,28 @@ impl Graph {
                 self.legs_of(from).iter().filter(move |leg| leg.to > from && self.corner(leg.to).is_some());
             later.map(move |leg| [self.point(from), self.point(leg.to)])
         })
+    }
+
+    /// The straight walks from each stop to the corners that it could bend round, and to later stops.
+    /// Those of a stop on a corner that are also bitangents are left out.
+    pub fn spurs(&self) -> Vec<[Point; 2]> {
+        let (mut expansion, mut legs, mut spurs) = (Expansion::default(), Vec::new(), Vec::new());
+        let mut joined = vec![None; self.node_count()];
+        let node = |stop: NodeId| self.corner_under(self.spot(stop)).unwrap_or(stop);
+        for stop in self.stops() {
+            self.legs_from(self.spot(stop), &mut expansion, &mut legs);
+            for leg in self.corner_under(self.spot(stop)).map_or(&[][..], |corner| self.legs_of(corner)) {
+                joined[leg.to.index()] = Some(stop).filter(|_| self.corner(leg.to).is_some());
+            }
+            for leg in
+                legs.iter().filter(|leg| leg.length > 0.0 && (leg.to > stop || self.corner(leg.to).is_some()))
+            {
+                if joined[node(leg.to).index()].replace(stop) != Some(stop) {
+                    spurs.push([self.point(stop), self.point(leg.to)]);
+                }
+            }
+        }
+        spurs
     }
 }
 

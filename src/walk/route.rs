@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Leg, NodeId};
 use super::landmarks::{Bearings, Landmarks};
-use super::search::{Guide, Search};
+use super::search::{Guide, Search, Step};
 use crate::geometry::Point;
 use crate::mesh::{Expansion, Spot};
 
@@ -23,6 +23,8 @@ pub struct Router {
     /// For each node, the length of its leg to the goal, or infinity.
     to_goal: Vec<f64>,
     route: Route,
+    /// The last node of the route.
+    last: Option<NodeId>,
 }
 
 impl Router {
@@ -37,12 +39,17 @@ impl Router {
         }
         let (length, last) = Some(best).filter(|best| best.0.is_finite())?;
         let bends = last.into_iter().flat_map(|last| self.search.route_back(last));
-        self.route.length = length;
+        (self.route.length, self.last) = (length, last);
         self.route.points.clear();
         self.route.points.push(goal.point);
         self.route.points.extend(bends.map(|step| graph.point(step.node)).chain([start.point]));
         self.route.points.reverse();
         Some(&self.route)
+    }
+
+    /// The nodes of the route last found, backwards from its goal.
+    pub fn steps_back(&self) -> impl Iterator<Item = Step> {
+        self.last.into_iter().flat_map(|last| self.search.route_back(last))
     }
 
     /// The length and last node of the best route, if it is shorter than the one known.
