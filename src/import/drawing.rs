@@ -270,7 +270,7 @@ impl<'a> Drawing<'a> {
         match role {
             Role::Ignore => {}
             Role::Start if markers.start.is_none() => markers.start = Some(place),
-            Role::Camera => markers.cameras.push(Camera { place, lens: traits.lens }),
+            Role::Camera => markers.cameras.push(Camera { lens: traits.lens, ..place.into() }),
             Role::Spawn => {
                 let name = traits.team.clone().unwrap_or_else(|| "Spawns".into());
                 match markers.teams.iter_mut().find(|team| team.name.to_lowercase() == name.to_lowercase()) {

@@ -68,11 +68,15 @@ pub struct Camera {
     pub place: Place,
     #[serde(default)]
     pub lens: Lens,
+    /// Kept where it is when cameras are optimised.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub pinned: bool,
 }
 
 impl From<Place> for Camera {
     fn from(place: Place) -> Self {
-        Self { place, lens: Lens::default() }
+        Self { place, ..Self::default() }
     }
 }
 
