@@ -1,18 +1,23 @@
 //! `npm run bench -- [LEVEL...]`: times the library on one thread. With no level, on the samples.
 //!
-//! Each figure is the best of five runs. Query points are seeded, and uniform over the floor.
+//! Each figure of the first table is the best of five runs. The searches of the second run once.
+//! Query points are seeded, and uniform over the floor.
 
 use std::hint::black_box;
 use std::time::Instant;
 
 use levelscope::api::{
-    CameraMethod, CamerasRequest, Engine, FloodRequest, PathRequest, Request, TourRequest, ViewRequest,
+    CameraMethod, CamerasRequest, Engine, FloodRequest, PathRequest, Request, Response, Start, Status,
+    StudyRequest, TourRequest, ViewRequest,
 };
 use levelscope::explore::Strategy;
 use levelscope::geometry::Point;
 use levelscope::scene::{Place, Team};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+
+/// In vertices. A study's time grows with about the cube of the level's size.
+const LARGEST_STUDY: usize = 600;
 
 fn best_ms<T>(mut work: impl FnMut() -> T) -> f64 {
     let time = |_| {
@@ -21,6 +26,34 @@ fn best_ms<T>(mut work: impl FnMut() -> T) -> f64 {
         began.elapsed().as_secs_f64() * 1e3
     };
     (0..5).map(time).fold(f64::INFINITY, f64::min)
+}
+
+/// A search's first answer and its last, each with the milliseconds until it, and its longest unit of work.
+fn search(engine: &Engine, request: &Request) -> Result<String, levelscope::InputError> {
+    let figure = |response: &Response| match response {
+        Response::Cameras(found) => format!("{} (≥ {})", found.places.len(), found.lower_bound.unwrap_or(0)),
+        Response::Tour(tour) => format!("{:.0}", tour.length),
+        Response::Study(study) => format!("{} tours", study.runs.len()),
+        _ => unreachable!("no search"),
+    };
+    let began = Instant::now();
+    let now = || began.elapsed().as_secs_f64() * 1e3;
+    let (mut job, mut first, mut longest) = (engine.start(request)?, None, 0f64);
+    loop {
+        let (before, status) = (now(), job.step(1)?);
+        longest = longest.max(now() - before);
+        if let Some(best) = job.best().filter(|_| first.is_none()) {
+            first = Some(format!("{} at {:.0}", figure(&best), now()));
+        }
+        if let Status::Done(last) = status {
+            return Ok(format!(
+                "{} | {} at {:.0} | {longest:.0}",
+                first.unwrap_or_default(),
+                figure(&last),
+                now()
+            ));
+        }
+    }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -34,6 +67,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "| Native, ms | Vertices | Open | First view | First path | 1,000 views | 1,000 paths | Two floods | Fisk | Tour |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let mut searches = Vec::new();
     for file in files {
         let bytes = std::fs::read(&file)?;
         let open = || levelscope::import::open(&file, &bytes).map(|imported| imported.scene);
@@ -73,17 +107,26 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             views(1000),
             paths(1000),
             Request::Flood(FloodRequest { teams, ..FloodRequest::default() }),
-            Request::Cameras(CamerasRequest { method: CameraMethod::Fisk, coverage: 1.0, steps: false }),
-            Request::Tour(TourRequest {
-                start: places[0],
-                strategy: Strategy::MaxUnionDistance,
-                playback: false,
-            }),
+            Request::Cameras(CamerasRequest { method: CameraMethod::Fisk, ..CamerasRequest::default() }),
+            Request::Tour(TourRequest::new(Start::At(places[0]), Strategy::MaxUnionDistance)),
         ]
         .map(|request| best_ms(|| engine.run(&request)));
         let figures: Vec<String> =
             [opening].iter().chain(&cold).chain(&warm).map(|ms| format!("{ms:.2}")).collect();
         println!("| {} | {} | {} |", scene.name, mesh.vertex_count(), figures.join(" | "));
+
+        let start = Start::At(scene.markers.start.unwrap_or(places[0]));
+        let study = (mesh.vertex_count() <= LARGEST_STUDY)
+            .then(|| ("study", Request::Study(StudyRequest::default())));
+        let requests = [
+            ("cameras", Request::Cameras(CamerasRequest::default())),
+            ("tour", Request::Tour(TourRequest::new(start, Strategy::Optimised))),
+        ];
+        for (name, request) in requests.into_iter().chain(study) {
+            searches.push(format!("| {} | {name} | {} |", scene.name, search(&fresh()?, &request)?));
+        }
     }
+    println!("\n| Native, ms | Search | First answer | Last answer | Longest step |\n|---|---|--:|--:|--:|");
+    searches.iter().for_each(|row| println!("{row}"));
     Ok(())
 }

@@ -1,9 +1,9 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Job, Request, Response, explore, export, level, sight, walk};
+use super::{Job, Request, Response, StudyRequest, TourRequest, explore, export, level, sight, walk};
 use crate::InputError;
 use crate::error::refuse;
-use crate::explore::Roadmap;
+use crate::explore::{Roadmap, RoadmapOptions, Strategy, fisk_stops};
 use crate::mesh::{Spot, Surfaces};
 use crate::scene::{Camera, Level, MarkKind, Markers, Place, Repair, Settings};
 use crate::sight::Coverage;
@@ -42,7 +42,7 @@ impl Engine {
         Ok(Self { kept: Arc::new(kept), threads: 1 })
     }
 
-    /// Shares lists of views, routes and teams between threads. The answers stay the same.
+    /// Shares lists of views, routes, teams and a study's tours between threads. The answers stay the same.
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
@@ -56,7 +56,16 @@ impl Engine {
         match request {
             Request::Path(_) => self.landmarks().map(drop),
             Request::Flood(_) => self.graph().map(drop),
-            Request::Tour(_) | Request::Roadmap => self.roadmap().map(drop),
+            Request::Tour(tour) if tour.strategy == Strategy::Optimised => self.landmarks().map(drop),
+            Request::Tour(tour) if tour.strategy == Strategy::Frontier => self.graph().map(drop),
+            Request::Explorability(_) => self.landmarks().map(drop),
+            Request::Tour(TourRequest { roadmap, .. })
+            | Request::Study(StudyRequest { roadmap, .. })
+            | Request::Roadmap(roadmap)
+                if roadmap.is_default() =>
+            {
+                self.roadmap().map(drop)
+            }
             _ => Ok(()),
         }
     }
@@ -66,14 +75,17 @@ impl Engine {
         match request {
             Request::Info => done(Response::Info(level::info(self.surfaces()))),
             Request::Plan => done(Response::Plan(level::plan(self.surfaces()))),
-            Request::Roadmap => done(Response::Roadmap(level::roadmap(self.roadmap()?))),
+            Request::Roadmap(request) => explore::roadmap(self, request),
             Request::Snap(request) => done(Response::Snap(level::snap(self.surfaces(), request))),
             Request::Astray { markers } => done(Response::Astray { markers: self.astray(markers) }),
             Request::View(request) => sight::view(self, request),
             Request::Coverage(request) => done(Response::Coverage(sight::coverage(self, request)?)),
             Request::Path(request) => walk::path(self, request),
-            Request::Cameras(request) => done(Response::Cameras(explore::cameras(self.surfaces(), request)?)),
+            Request::Cameras(request) => explore::cameras(self, request),
             Request::Tour(request) => explore::tour(self, request),
+            Request::Study(request) => explore::study(self, request),
+            Request::Summary(request) => explore::summary(request),
+            Request::Explorability(request) => explore::explorability(self, request),
             Request::Flood(request) => walk::flood(self, request),
             Request::Export(request) => export::export(self, request),
         }
@@ -136,7 +148,12 @@ impl Engine {
 
     pub(super) fn roadmap(&self) -> Result<&Arc<Roadmap>, InputError> {
         let Kept { surfaces, pace, roadmap, .. } = &*self.kept;
-        roadmap.get_or_init(|| Roadmap::new(surfaces, *pace).map(Arc::new)).as_ref().map_err(Clone::clone)
+        roadmap
+            .get_or_init(|| {
+                Roadmap::new(surfaces, *pace, &fisk_stops(surfaces), RoadmapOptions::default()).map(Arc::new)
+            })
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// The coverage of these cameras, built only if they differ from the last ones.

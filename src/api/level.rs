@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Rows;
-use crate::explore::Roadmap;
 use crate::geometry::{Bounds, convex};
 use crate::mesh::{EdgeFlags, Surfaces};
 use crate::scene::{Place, Repair};
@@ -73,16 +72,6 @@ pub(super) fn plan(Surfaces { sight, links, clear_walls, unwalkable, .. }: &Surf
         screens: walls(EdgeFlags::STOPS_SIGHT),
         links: links.iter().map(|link| [link.from.point, link.to.point]).collect(),
     }
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-pub struct RoadmapResponse {
-    pub lines: Rows<4>,
-}
-
-pub(super) fn roadmap(roadmap: &Roadmap) -> RoadmapResponse {
-    RoadmapResponse { lines: roadmap.graph().bitangents().collect() }
 }
 
 /// Brings a place onto the floor.

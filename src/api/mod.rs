@@ -26,11 +26,14 @@ use serde::{Deserialize, Serialize};
 use crate::scene::{Markers, Repair};
 pub use engine::Engine;
 pub use explore::{
-    CameraMethod, CamerasRequest, CamerasResponse, FiskSteps, Playback, TourRequest, TourResponse,
+    Area, CameraChoice, CameraMethod, CamerasRequest, CamerasResponse, ExplorabilityRequest,
+    ExplorabilityResponse, FiskSteps, Leftovers, Limits, NamedStart, Playback, RoadmapRequest,
+    RoadmapResponse, Start, StudyRequest, StudyResponse, SummaryRequest, SummaryResponse, TourRequest,
+    TourResponse, Walk,
 };
 pub use export::{Cell, ExportFormat, ExportRequest, write_csv};
 pub use job::{Job, Status};
-pub use level::{InfoResponse, PlanResponse, RoadmapResponse, SnapRequest, SnapResponse};
+pub use level::{InfoResponse, PlanResponse, SnapRequest, SnapResponse};
 pub use rows::Rows;
 pub use sight::{CoverageRequest, CoverageResponse, ViewRequest, ViewResponse};
 pub use walk::{FloodGrid, FloodPicture, FloodRequest, FloodResponse, Meeting, PathRequest, PathResponse};
@@ -42,8 +45,8 @@ pub enum Request {
     Info,
     /// The level's floor and walls, for drawing.
     Plan,
-    /// The bitangents of the shortest-path roadmap, for drawing.
-    Roadmap,
+    /// The lines and nodes that the thesis' strategies walk on, for drawing.
+    Roadmap(RoadmapRequest),
     Snap(SnapRequest),
     /// Which markers lie off the floor.
     Astray {
@@ -54,6 +57,10 @@ pub enum Request {
     Path(PathRequest),
     Cameras(CamerasRequest),
     Tour(TourRequest),
+    Study(StudyRequest),
+    /// The statistics of the runs of a study that was done in parts.
+    Summary(SummaryRequest),
+    Explorability(ExplorabilityRequest),
     Flood(FloodRequest),
     Export(ExportRequest),
 }
@@ -73,6 +80,9 @@ pub enum Response {
     Path(PathResponse),
     Cameras(CamerasResponse),
     Tour(TourResponse),
+    Study(StudyResponse),
+    Summary(SummaryResponse),
+    Explorability(ExplorabilityResponse),
     Flood(FloodResponse),
     Export { text: String },
 }

@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 use levelscope::InputError;
 use levelscope::api::{
-    CameraMethod, CamerasRequest, CoverageRequest, FloodRequest, PathRequest, Request, TourRequest,
+    CoverageRequest, ExplorabilityRequest, FloodRequest, PathRequest, Request, Start, StudyRequest,
     ViewRequest,
 };
-use levelscope::explore::Strategy;
 use levelscope::geometry::Point;
 use levelscope::scene::{Camera, Lens, Place, Scene, Team};
 
+use crate::explore::{self, CameraOptions, LimitOptions, RoadmapOptions, TourOptions};
 use crate::files;
 use crate::reading::Reading;
 
@@ -65,25 +64,34 @@ pub enum Command {
     Cameras {
         #[command(flatten)]
         common: Common,
-        #[arg(long, default_value = "fisk", ignore_case = true, value_parser = PossibleValuesParser::new(["fisk"]).map(|_| CameraMethod::Fisk))]
-        method: CameraMethod,
-        /// The share of the floor to see, above 0 and up to 1
-        #[arg(long, value_name = "SHARE", default_value_t = 1.0, allow_negative_numbers = true)]
-        coverage: f64,
-        /// Add the cuts, triangulation and colours to the JSON
-        #[arg(long)]
-        steps: bool,
+        #[command(flatten)]
+        options: CameraOptions,
     },
     /// A walk that sees all that can be reached
     Tour {
         #[command(flatten)]
         common: Common,
-        /// Where to begin [default: the level's own start]
-        #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = place)]
-        start: Option<Place>,
-        /// How the walker picks the next camera
-        #[arg(long, default_value = "max-union-distance", ignore_case = true, value_parser = strategies())]
-        strategy: Strategy,
+        #[command(flatten)]
+        options: TourOptions,
+    },
+    /// The thesis' five strategies from every camera, and how their lengths are spread
+    Study {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        roadmap: RoadmapOptions,
+        #[command(flatten)]
+        limits: LimitOptions,
+    },
+    /// A few figures for comparing how hard levels are to explore, whatever their scale
+    Explorability {
+        #[command(flatten)]
+        common: Common,
+        /// Where the tours begin [default: the level's own start, or else centre]
+        #[arg(long, value_name = "X,Y|centre|extreme", allow_hyphen_values = true, value_parser = explore::start)]
+        start: Option<Start>,
+        #[command(flatten)]
+        limits: LimitOptions,
     },
     /// How far each team is from everywhere, and where the teams first meet
     Flood {
@@ -130,9 +138,9 @@ pub enum Command {
 pub struct Common {
     /// A level in any format that the page opens, a scene file, or a link
     pub level: PathBuf,
-    /// Share views, routes or teams between N threads
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
-    pub threads: u16,
+    /// Share views, routes, teams or a study's tours between N threads [default: 1, and all cores for a study]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
     /// Solve N times, and report the best time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub repeat: u32,
@@ -193,10 +201,17 @@ impl Command {
             | Self::Path { common, .. }
             | Self::Cameras { common, .. }
             | Self::Tour { common, .. }
+            | Self::Study { common, .. }
+            | Self::Explorability { common, .. }
             | Self::Convert { common, .. }
             | Self::Link { common, .. }
             | Self::Flood { common, .. } => common,
         }
+    }
+
+    pub fn threads(&self) -> usize {
+        let cores = std::thread::available_parallelism().ok().filter(|_| matches!(self, Self::Study { .. }));
+        self.common().threads.map(usize::from).or(cores.map(usize::from)).unwrap_or(1)
     }
 
     pub fn grid_out(&self) -> Option<&Path> {
@@ -215,13 +230,17 @@ impl Command {
             Self::Path { pairs, routes, .. } => {
                 Request::Path(PathRequest { pairs: files::pairs(pairs)?, routes: *routes })
             }
-            &Self::Cameras { method, coverage, steps, .. } => {
-                Request::Cameras(CamerasRequest { method, coverage, steps })
-            }
-            &Self::Tour { start, strategy, .. } => {
-                let start = start.or(scene.markers.start).ok_or_else(|| missing("start", "--start X,Y"))?;
-                Request::Tour(TourRequest { start, strategy, playback: false })
-            }
+            Self::Cameras { options, .. } => Request::Cameras(options.request(scene)?),
+            Self::Tour { options, .. } => Request::Tour(options.request(scene)?),
+            Self::Study { roadmap, limits, .. } => Request::Study(StudyRequest {
+                limits: limits.limits(scene)?,
+                roadmap: roadmap.request(scene)?,
+                part: None,
+            }),
+            Self::Explorability { start, limits, .. } => Request::Explorability(ExplorabilityRequest {
+                start: start.or(scene.markers.start.map(Start::At)),
+                limits: limits.limits(scene)?,
+            }),
             Self::Flood { teams, points, grid, .. } => {
                 let teams = if teams.is_empty() { &scene.markers.teams } else { teams }.clone();
                 if teams.is_empty() {
@@ -234,15 +253,8 @@ impl Command {
     }
 }
 
-fn missing(what: &str, option: &str) -> InputError {
+pub fn missing(what: &str, option: &str) -> InputError {
     InputError::new(format!("the level has no {what} of its own, so give {option}"))
-}
-
-fn strategies() -> impl TypedValueParser<Value = Strategy> {
-    let named = |name: String| {
-        Strategy::ALL.into_iter().find(|s| s.name().eq_ignore_ascii_case(&name)).ok_or("unknown")
-    };
-    PossibleValuesParser::new(Strategy::ALL.map(Strategy::name)).try_map(named)
 }
 
 pub fn place(text: &str) -> Result<Place, String> {

@@ -1,6 +1,8 @@
 //! The `levelscope` binary: a thin door onto [`levelscope::api`].
 
 mod arguments;
+mod explore;
+mod explore_report;
 mod files;
 mod link;
 mod reading;
@@ -57,7 +59,7 @@ fn run(arguments: &Arguments) -> Result<(), InputError> {
     let request = exports.clone().fold(request, |request, (format, _)| format.detailed(request));
 
     let (engine, prepare_ms) = timed(|| {
-        let engine = Engine::new(&scene.level, &scene.settings)?.with_threads(common.threads.into());
+        let engine = Engine::new(&scene.level, &scene.settings)?.with_threads(arguments.command.threads());
         engine.prepare(&request).map(|()| engine)
     });
     let engine = engine.map_err(|error| error.within(files::name(&common.level)))?;

@@ -2,12 +2,12 @@
 
 use std::io::{Result, Write};
 
-use levelscope::api::{
-    CoverageResponse, FloodRequest, FloodResponse, InfoResponse, Request, Response, TourResponse,
-};
+use levelscope::api::{CoverageResponse, FloodRequest, FloodResponse, InfoResponse, Request, Response};
 use levelscope::geometry::Point;
 use levelscope::import::Layer;
 use levelscope::scene::Camera;
+
+use crate::explore_report;
 
 const LISTED_REPAIRS: usize = 50;
 
@@ -33,16 +33,10 @@ pub fn write(out: &mut impl Write, request: &Request, response: &Response) -> Re
             });
             table(out, &["from", "to", "length", if paths.routes.is_some() { "route" } else { "" }], rows)
         }
-        (_, Response::Cameras(found)) => {
-            writeln!(
-                out,
-                "{} camera(s) see {} of the floor.\n",
-                found.places.len(),
-                percent(found.coverage)
-            )?;
-            table(out, &["camera"], found.places.iter().map(|place| vec![xy(place.at)]))
-        }
-        (_, Response::Tour(tour)) => write_tour(out, tour),
+        (_, Response::Cameras(found)) => explore_report::cameras(out, found),
+        (Request::Tour(request), Response::Tour(tour)) => explore_report::tour(out, request, tour),
+        (_, Response::Study(study)) => explore_report::study(out, study),
+        (_, Response::Explorability(found)) => explore_report::explorability(out, found),
         (Request::Flood(request), Response::Flood(flood)) => write_flood(out, request, flood),
         _ => unreachable!("no command makes this request"),
     }
@@ -98,27 +92,6 @@ fn write_coverage(out: &mut impl Write, found: &CoverageResponse) -> Result<()> 
     )
 }
 
-fn write_tour(out: &mut impl Write, tour: &TourResponse) -> Result<()> {
-    let (name, length, seen) = (tour.strategy.name(), number(tour.length), percent(tour.coverage));
-    writeln!(
-        out,
-        "The {name} tour is {length} long, takes {:.1} s, and sees {seen} of the floor.",
-        tour.seconds
-    )?;
-    if tour.unreachable > 0.0 {
-        writeln!(
-            out,
-            "{} of the walkable floor cannot be reached from the start.",
-            percent(tour.unreachable)
-        )?;
-    }
-    writeln!(out)?;
-    let row = |(&point, &[distance, share]): (&[f64; 2], &[f64; 2])| {
-        vec![xy(point.into()), number(distance), percent(share)]
-    };
-    table(out, &["viewpoint", "walked", "seen"], tour.path.0.iter().zip(&tour.curve.0).map(row))
-}
-
 fn write_flood(out: &mut impl Write, request: &FloodRequest, flood: &FloodResponse) -> Result<()> {
     if !flood.meeting_points.is_empty() {
         let rows = flood.meeting_points.iter().map(|m| {
@@ -144,7 +117,7 @@ fn write_flood(out: &mut impl Write, request: &FloodRequest, flood: &FloodRespon
     table(out, &std::iter::once("point").chain(names()).collect::<Vec<_>>(), rows)
 }
 
-fn table(out: &mut impl Write, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result<()> {
+pub fn table(out: &mut impl Write, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result<()> {
     let rows: Vec<Vec<String>> =
         std::iter::once(header.iter().map(|&name| name.into()).collect()).chain(rows).collect();
     let width =
@@ -157,22 +130,22 @@ fn table(out: &mut impl Write, header: &[&str], rows: impl Iterator<Item = Vec<S
     })
 }
 
-fn xy(point: Point) -> String {
+pub fn xy(point: Point) -> String {
     format!("{},{}", point.x, point.y)
 }
 
 /// Three decimals, or as many more as show four digits.
-fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     let decimals = if value > 0.0 { (3.0 - value.log10().floor()).clamp(3.0, 24.0) } else { 3.0 };
     format!("{value:.*}", decimals as usize)
 }
 
-fn or(value: Option<f64>, missing: &str) -> String {
+pub fn or(value: Option<f64>, missing: &str) -> String {
     value.map_or_else(|| missing.into(), number)
 }
 
 /// Never rounds to all or to nothing.
-fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     match share {
         1.0 => "100%".into(),
         0.0 => "0%".into(),

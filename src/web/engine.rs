@@ -37,4 +37,10 @@ impl Job {
             api::Status::Done(response) => to_js(&response),
         }
     }
+
+    /// The best answer so far, if it has improved since the last call.
+    #[wasm_bindgen(unchecked_return_type = "api.Response | null")]
+    pub fn best(&mut self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.best())
+    }
 }

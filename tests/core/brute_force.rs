@@ -49,6 +49,18 @@ impl Case {
         })
     }
 
+    /// Whether a line of sight passes, where the eye may be on a wall or a corner.
+    pub fn in_sight(&self, eye: Point, point: Point) -> bool {
+        let crosses = |wall: &Vec<Point>| {
+            let apart = |[a, b]: [Point; 2], ends: [Point; 2]| {
+                let [c, d] = ends.map(|end| (b - a).unit().cross(end - a));
+                c.min(d) < -1e-6 && c.max(d) > 1e-6
+            };
+            apart([wall[0], wall[1]], [eye, point]) && apart([eye, point], [wall[0], wall[1]])
+        };
+        self.is_clear(eye, point, -1e-7) && !self.obstacles.iter().filter(|wall| wall.len() == 2).any(crosses)
+    }
+
     /// All shortest distances between the points, by Floyd–Warshall on the whole visibility graph.
     /// `links` are one-way, between two of the points.
     pub fn distances(&self, points: &[Point], links: &[(usize, usize, f64)]) -> Vec<Vec<f64>> {

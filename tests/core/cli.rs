@@ -181,3 +181,41 @@ fn answers_are_written_as_csv_and_geojson() {
     assert!(run("info room.wkt --csv i.csv --table x").2.contains("It has: level, repairs"));
     assert!(run("view room.wkt --points points.csv --csv ./points.csv").2.contains("will not write over"));
 }
+
+#[test]
+fn cameras_and_tours_are_optimised_unless_told_otherwise() {
+    let found = answer("cameras room.wkt --effort 0.1");
+    assert_eq!(json!([found["cameras"].as_array().unwrap().len(), found["lower_bound"]]), json!([2, 2]));
+    let pinned = answer("cameras room.wkt --effort 0.1 --pin -4,0 --count 2 --fov 30 --walls-only");
+    assert_eq!((&pinned["cameras"][0], &pinned["lenses"][1]["fov"]), (&json!([-4.0, 0.0]), &json!(30.0)));
+    assert!(run("cameras room.wkt --effort 0.1 --count 1").1.contains("takes at least 2 cameras"));
+
+    let tour =
+        answer("tour room.wkt --start centre --effort 0.1 --walkers 2 --returning --points points.csv");
+    assert_eq!(
+        json!([tour["strategy"], tour["coverage"], tour["first_seen"][1]]),
+        json!(["optimised", 1.0, null])
+    );
+    assert_eq!(tour["walkers"].as_array().unwrap().len(), 2);
+    assert_eq!(answer("tour room.wkt --start -4,-4 --area -5,-5;5,-5;5,-3")["length"], 0.0);
+    let (status, _, errors) = run("tour room.wkt --start -4,-4 --area vault");
+    assert!(status == 2 && errors.contains("\"vault\" is neither a polygon"), "{errors}");
+}
+
+#[test]
+fn a_study_prints_its_medians_and_exports_its_runs() {
+    let options = "room.wkt --roadmap triangulation --targets all --granularity double";
+    let study = answer(&format!("study {options} --csv runs.csv --geojson starts.geojson"));
+    let (runs, read) = (study["runs"].as_array().unwrap().len(), |name| {
+        std::fs::read_to_string(folder().join(name)).unwrap()
+    });
+    assert_eq!(json!(runs / 5), study["cameras"]);
+    assert_eq!(
+        (read("runs.csv").lines().count(), read("starts.geojson").matches("\"run\"").count()),
+        (runs + 1, runs)
+    );
+    assert_eq!(answer(&format!("study {options} --threads 1"))["strategies"], study["strategies"]);
+    let text = run(&format!("study {options}")).1;
+    assert!(text.contains("to 99%") && text.contains("max-union-distance"), "{text}");
+    assert_eq!(answer("explorability room.wkt --effort 0.1")["cameras"], 2);
+}

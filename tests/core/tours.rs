@@ -1,17 +1,19 @@
 use std::sync::Arc;
 
-use levelscope::api::{Engine, Request, Response, Status, TourRequest, TourResponse};
-use levelscope::explore::{Explorer, Roadmap, Strategy};
-use levelscope::geometry::{Point, convex};
+use levelscope::api::{Engine, Request, Response, Start, Status, TourRequest, TourResponse};
+use levelscope::explore::{Explorer, Roadmap, RoadmapOptions, Strategy, fisk_stops};
+use levelscope::geometry::Point;
 use levelscope::mesh::Expansion;
 use levelscope::scene::{Barrier, Level, Place, Settings};
 use levelscope::sight::{Coverage, Lens};
 use levelscope::walk::{Landmarks, Router};
 
+use crate::asking::{answers, barrow, engine};
+use crate::cameras::area_of;
 use crate::levels::*;
 
 fn request(start: Point, strategy: Strategy) -> Request {
-    Request::Tour(TourRequest { start: start.into(), strategy, playback: true })
+    Request::Tour(TourRequest { playback: true, ..TourRequest::new(Start::At(start.into()), strategy) })
 }
 
 fn tour(level: &Level, radius: f64, start: Point, strategy: Strategy) -> TourResponse {
@@ -30,13 +32,15 @@ fn each_strategy_picks_the_camera_that_scoring_all_of_them_would() {
     for mut case in cases(60) {
         let surfaces = case.surfaces();
         let (mesh, start) = (&surfaces.walk, case.free_point());
-        let roadmap = Arc::new(Roadmap::new(&surfaces, 1.0).unwrap());
+        let roadmap = Arc::new(
+            Roadmap::new(&surfaces, 1.0, &fisk_stops(&surfaces), RoadmapOptions::default()).unwrap(),
+        );
         let graph = crate::routes::graph(&surfaces);
         let landmarks = Landmarks::new(&graph);
-        for strategy in Strategy::ALL {
-            let mut cameras: Vec<_> =
-                roadmap.graph().stops().map(|stop| roadmap.graph().spot(stop)).collect();
-            let mut explorer = Explorer::new(roadmap.clone(), strategy, case.spot(mesh, start));
+        for strategy in Strategy::THESIS {
+            let mut cameras: Vec<_> = roadmap.cameras().iter().map(|camera| camera.foot).collect();
+            let mut explorer =
+                Explorer::new(roadmap.clone(), strategy, case.spot(mesh, start), Coverage::new(mesh).into());
             let (mut coverage, mut known) = (Coverage::new(mesh), 0);
             loop {
                 for viewpoint in &explorer.walked()[known..] {
@@ -60,6 +64,7 @@ fn each_strategy_picks_the_camera_that_scoring_all_of_them_would() {
                         }
                         Strategy::MaxUnion => gain,
                         Strategy::MaxUnionDistance => gain / distance,
+                        Strategy::Frontier | Strategy::Optimised => unreachable!(),
                     })
                 };
                 let best =
@@ -82,7 +87,7 @@ fn each_strategy_picks_the_camera_that_scoring_all_of_them_would() {
 fn tours_stay_on_the_floor_and_their_fog_covers_what_they_see() {
     for mut case in cases(60) {
         let start = case.any_point();
-        let found = tour(&case.level(), 0.0, case.moved(start), Strategy::ALL[case.seed as usize % 5]);
+        let found = tour(&case.level(), 0.0, case.moved(start), Strategy::THESIS[case.seed as usize % 5]);
         let (mesh, playback) = (case.surfaces().walk, found.playback.unwrap());
         let path: Vec<Point> = found.path.0.iter().map(|&point| point.into()).collect();
         assert_near(
@@ -98,8 +103,7 @@ fn tours_stay_on_the_floor_and_their_fog_covers_what_they_see() {
                 mesh.locate(Place { side: Some(side.into()), ..leg[0].towards(leg[1], 0.3).into() }).unwrap();
             assert_eq!(mesh.component(middle.triangle), mesh.component(case.spot(&mesh, start).triangle));
         }
-        let lifted = playback.fog.0.iter().map(|row| convex::area(&[0, 2, 4].map(|i| p(row[i], row[i + 1]))));
-        assert_near(lifted.sum::<f64>() / mesh.area(), found.coverage, 1e-7);
+        assert_near(area_of(&playback.fog.0) / mesh.area(), found.coverage, 1e-7);
     }
 }
 
@@ -125,7 +129,7 @@ fn the_walker_enters_smoke_and_takes_links_to_see_everything() {
     let mut level = room(&[[-1.0, 7.0, 11.0, 8.0]]);
     level.shapes.push(shape(Some(Barrier::StopsSight), rectangle([3.0, 3.0, 5.0, 5.0])));
     level.links.push(link(p(9.0, 6.0), p(9.0, 9.0), 2.0, false));
-    for strategy in Strategy::ALL {
+    for strategy in Strategy::THESIS {
         let found = tour(&level, 0.0, p(1.0, 1.0), strategy);
         assert_eq!((found.coverage, found.unreachable), (1.0, 0.0));
         let hop = found.by_link[0];
@@ -143,26 +147,15 @@ fn a_wide_walker_does_not_fit_through_a_narrow_gap() {
 
 #[test]
 fn a_job_reports_progress_and_gives_the_same_answer_however_it_is_sliced() {
-    let engine =
-        Engine::new(&room(&[[2.0, 2.0, 4.0, 4.0], [6.0, 5.0, 8.0, 9.0]]), &Settings::default()).unwrap();
-    let request = request(p(1.0, 1.0), Strategy::Nearest);
-    let (mut job, mut shares) = (engine.start(&request).unwrap(), Vec::new());
-    let sliced = loop {
-        match job.step(1).unwrap() {
-            Status::Working(share) => shares.push(share),
-            Status::Done(response) => break response,
-        }
-    };
-    assert!(shares.len() > 3 && shares.is_sorted() && shares[shares.len() - 1] <= 1.0);
-    assert_eq!(format!("{sliced:?}"), format!("{:?}", engine.run(&request).unwrap()));
+    let (engine, request) = (engine(&barrow()), request(p(4.5, 25.0), Strategy::Farthest));
+    assert!(matches!(engine.start(&request).unwrap().step(1), Ok(Status::Working(share)) if share > 0.0));
+    assert_eq!(answers(&engine, &request).len(), 1);
 }
 
 #[test]
 fn a_slim_body_changes_a_tour_only_a_little() {
-    let level = levelscope::scene::file::read(include_str!("../../www/samples/barrow.levelscope.json"))
-        .unwrap()
-        .level;
-    for strategy in Strategy::ALL {
+    let level = barrow();
+    for strategy in Strategy::THESIS {
         let [bare, slim] = [0.0, 0.01].map(|radius| tour(&level, radius, p(4.5, 25.0), strategy));
         assert!(
             slim.coverage == 1.0 && slim.length < 1.5 * bare.length,

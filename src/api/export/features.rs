@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::api::{Engine, Request, Response, Rows};
+use crate::api::{Engine, Request, Response, Rows, StudyResponse, SummaryRequest};
 use crate::geometry::Point;
 use crate::scene::Settings;
 use crate::sight::View;
@@ -59,17 +59,46 @@ pub fn of(
             routes.collect()
         }
         (_, Response::Cameras(found)) => {
-            let cameras = (1..).zip(&found.cameras.0);
-            cameras
-                .map(|(number, &at)| point(at.into(), json!({"kind": "camera", "camera": number})))
-                .collect()
+            let cameras = (1..).zip(&found.cameras.0).zip(&found.lenses).map(|((number, &at), lens)| {
+                let mut properties = json!({"kind": "camera", "camera": number});
+                let limits = [
+                    ("range_m", lens.range.map(|r| r * unit)),
+                    ("fov_degrees", lens.fov),
+                    ("heading_degrees", lens.heading),
+                ];
+                for (name, value) in limits.into_iter().filter(|limit| limit.1.is_some()) {
+                    properties[name] = json!(value);
+                }
+                point(at.into(), properties)
+            });
+            cameras.collect()
         }
         (_, Response::Tour(tour)) => {
-            let properties = json!({
-                "kind": "tour", "strategy": tour.strategy, "length_m": tour.length * unit,
-                "seconds": tour.length / pace, "share_seen": tour.coverage, "by_link": tour.by_link,
+            let properties = |length: f64, by_link: &[usize]| {
+                json!({
+                    "kind": "tour", "strategy": tour.strategy, "length_m": length * unit,
+                    "seconds": length / pace, "share_seen": tour.coverage, "by_link": by_link,
+                })
+            };
+            let Some(walkers) = &tour.walkers else {
+                return Some(vec![line(&tour.path, properties(tour.length, &tour.by_link))]);
+            };
+            let walks = (1..).zip(walkers).map(|(number, walk)| {
+                let mut properties = properties(walk.length, &walk.by_link);
+                properties["walker"] = json!(number);
+                line(&walk.path, properties)
             });
-            vec![line(&tour.path, properties)]
+            walks.collect()
+        }
+        (Request::Summary(SummaryRequest { runs }), _) | (_, Response::Study(StudyResponse { runs, .. })) => {
+            let starts = runs.iter().map(|run| {
+                let properties = json!({
+                    "kind": "run", "strategy": run.strategy, "camera": run.camera, "centre": run.centre,
+                    "extreme": run.extreme, "length_m": run.lengths[3].map(|length| length * unit),
+                });
+                point(run.start.at, properties)
+            });
+            starts.collect()
         }
         (Request::Flood(request), Response::Flood(flood)) => {
             let meetings = flood.meeting_points.iter().map(|m| {

@@ -1,7 +1,8 @@
 //! The tables of each answer. The first is the one that most users want.
 
-use super::table::{Table, row};
-use crate::api::{FloodRequest, FloodResponse, Request, Response, TourResponse};
+use super::table::{Cell, Table, row};
+use crate::api::{FloodRequest, FloodResponse, Request, Response, Rows, TourRequest, TourResponse};
+use crate::explore::{Run, Summary};
 use crate::scene::Settings;
 
 pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Table> {
@@ -49,23 +50,117 @@ pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Ta
             vec![Table::new("routes", "x1 y1 x2 y2 length_m seconds", rows)]
         }
         (_, Response::Cameras(found)) => {
-            vec![Table::new("cameras", "x y", found.cameras.0.iter().map(|&[x, y]| row![x, y]))]
+            let cameras = found.cameras.0.iter().zip(&found.lenses);
+            let cameras = cameras
+                .map(|(&[x, y], lens)| row![x, y, lens.range.map(|r| r * unit), lens.fov, lens.heading]);
+            let all = row![
+                found.places.len(),
+                found.lower_bound.map(|bound| bound as f64),
+                found.coverage,
+                found.hidden
+            ];
+            vec![
+                Table::new("cameras", "x y range_m fov_degrees heading_degrees", cameras),
+                Table::new("placement", "cameras lower_bound share_seen share_hidden", [all]),
+            ]
         }
-        (_, Response::Tour(tour)) => of_tour(tour, unit, pace),
+        (Request::Tour(request), Response::Tour(tour)) => of_tour(request, tour, unit, pace),
+        (_, Response::Study(study)) => {
+            [of_runs(&study.runs, unit)].into_iter().chain(of_summaries(&study.strategies, unit)).collect()
+        }
+        (Request::Summary(request), Response::Summary(summary)) => [of_runs(&request.runs, unit)]
+            .into_iter()
+            .chain(of_summaries(&summary.strategies, unit))
+            .collect(),
+        (_, Response::Explorability(found)) => {
+            let columns = "area_m2 openness cameras length_m relative_length tail stranger share_hidden";
+            let (area, length) = (found.area * square, found.length * unit);
+            let figures = row![
+                area,
+                found.openness,
+                found.cameras,
+                length,
+                found.relative_length,
+                found.tail,
+                found.stranger,
+                found.hidden
+            ];
+            vec![Table::new("explorability", columns, [figures])]
+        }
         (Request::Flood(request), Response::Flood(flood)) => of_flood(request, flood, unit, pace),
         _ => Vec::new(),
     }
 }
 
-fn of_tour(tour: &TourResponse, unit: f64, pace: f64) -> Vec<Table> {
+fn of_tour(request: &TourRequest, tour: &TourResponse, unit: f64, pace: f64) -> Vec<Table> {
     let name = tour.strategy.name();
-    let points = tour.path.0.iter().zip(&tour.curve.0);
-    let points =
-        points.map(|(&[x, y], &[distance, share])| row![name, x, y, distance * unit, distance / pace, share]);
-    let whole = row![name, tour.length * unit, tour.length / pace, tour.coverage, tour.unreachable];
+    let points = |path: &Rows<2>, curve: &Rows<2>| -> Vec<_> {
+        let points = path.0.iter().zip(&curve.0);
+        points
+            .map(|(&[x, y], &[distance, share])| row![name, x, y, distance * unit, distance / pace, share])
+            .collect()
+    };
+    let columns = "strategy x y distance_m seconds share_seen";
+    let curves = match &tour.walkers {
+        None => Table::new("curves", columns, points(&tour.path, &tour.curve)),
+        Some(walkers) => {
+            let rows = (1usize..).zip(walkers).flat_map(|(number, walk)| {
+                points(&walk.path, &walk.curve).into_iter().map(move |point| [point, row![number]].concat())
+            });
+            Table::new("curves", &format!("{columns} walker"), rows)
+        }
+    };
+    let whole =
+        row![name, tour.length * unit, tour.length / pace, tour.coverage, tour.unreachable, tour.hidden];
+    let columns =
+        format!("strategy length_m seconds share_seen share_unreachable share_hidden {MARK_COLUMNS}");
+    let first_seen = request.points.iter().zip(tour.first_seen.iter().flatten());
+    let first_seen = first_seen
+        .map(|(place, at)| row![name, place.at.x, place.at.y, at.map(|d| d * unit), at.map(|d| d / pace)]);
     vec![
-        Table::new("curves", "strategy x y distance_m seconds share_seen", points),
-        Table::new("tours", "strategy length_m seconds share_seen share_unreachable", [whole]),
+        curves,
+        Table::new("tours", &columns, [[whole, marks(tour.lengths, unit)].concat()]),
+        Table::new("first-seen", "strategy x y distance_m seconds", first_seen),
+    ]
+}
+
+const MARK_COLUMNS: &str = "to_50_percent_m to_90_percent_m to_99_percent_m to_100_percent_m";
+
+fn marks(lengths: [Option<f64>; 4], unit: f64) -> Vec<Cell> {
+    lengths.map(|length| length.map(|length| length * unit).into()).into()
+}
+
+fn of_runs(runs: &[Run], unit: f64) -> Table {
+    let rows = runs.iter().map(|run| {
+        let (at, [centre, extreme]) = (run.start.at, [run.centre, run.extreme].map(usize::from));
+        [row![run.strategy.name(), run.camera, at.x, at.y, centre, extreme], marks(run.lengths, unit)]
+            .concat()
+    });
+    Table::new("runs", &format!("strategy camera x y centre extreme {MARK_COLUMNS}"), rows)
+}
+
+fn of_summaries(summaries: &[Summary], unit: f64) -> [Table; 2] {
+    let (mut spreads, mut curves) = (Vec::new(), Vec::new());
+    for Summary { strategy, lengths, curve, .. } in summaries {
+        for spread in lengths.iter().flatten() {
+            let lengths =
+                [spread.least, spread.lower_quartile, spread.median, spread.upper_quartile, spread.most];
+            spreads.push(
+                [
+                    row![strategy.name(), spread.percent, spread.runs],
+                    lengths.map(|l| (l * unit).into()).into(),
+                ]
+                .concat(),
+            );
+        }
+        curves.extend(
+            curve.iter().map(|&[share, a, b, c]| row![strategy.name(), share, a * unit, b * unit, c * unit]),
+        );
+    }
+    let quartiles = "lower_quartile_m median_m upper_quartile_m";
+    [
+        Table::new("strategies", &format!("strategy percent runs least_m {quartiles} most_m"), spreads),
+        Table::new("median-curves", &format!("strategy share_seen {quartiles}"), curves),
     ]
 }
 
