@@ -1,6 +1,8 @@
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use super::{Job, Request, Response, StudyRequest, TourRequest, explore, export, level, sight, walk};
+use super::{
+    Job, Request, Response, StudyRequest, TourRequest, balance, explore, export, level, sight, walk,
+};
 use crate::InputError;
 use crate::error::refuse;
 use crate::explore::{Roadmap, RoadmapOptions, Strategy, fisk_stops};
@@ -26,6 +28,7 @@ struct Kept {
     roadmap: OnceLock<Result<Arc<Roadmap>, InputError>>,
     /// What the cameras that stayed put in the last request see.
     steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
+    memory: Mutex<balance::Memory>,
 }
 
 impl Engine {
@@ -38,6 +41,7 @@ impl Engine {
             landmarks: OnceLock::new(),
             roadmap: OnceLock::new(),
             steady: Mutex::default(),
+            memory: Mutex::default(),
         };
         Ok(Self { kept: Arc::new(kept), threads: 1 })
     }
@@ -54,8 +58,12 @@ impl Engine {
     /// Builds now all that a request needs of the level alone. Only for timing the two apart.
     pub fn prepare(&self, request: &Request) -> Result<(), InputError> {
         match request {
-            Request::Path(_) => self.landmarks().map(drop),
-            Request::Flood(_) => self.graph().map(drop),
+            Request::Path(_) | Request::Ruler(_) => self.landmarks().map(drop),
+            Request::Flood(_)
+            | Request::Timings { .. }
+            | Request::Chokes { .. }
+            | Request::Check { .. }
+            | Request::Field(_) => self.graph().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Optimised => self.landmarks().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Frontier => self.graph().map(drop),
             Request::Explorability(_) => self.landmarks().map(drop),
@@ -83,11 +91,27 @@ impl Engine {
             Request::Path(request) => walk::path(self, request),
             Request::Cameras(request) => explore::cameras(self, request),
             Request::Tour(request) => explore::tour(self, request),
+            Request::Flood(request) => walk::flood(self, request),
+            _ => InputError::unless_full_module().and_then(|()| self.start_in_full(request)),
+        }
+    }
+
+    /// What the page's first screen never asks.
+    fn start_in_full(&self, request: &Request) -> Result<Job, InputError> {
+        match request {
             Request::Study(request) => explore::study(self, request),
             Request::Summary(request) => explore::summary(request),
             Request::Explorability(request) => explore::explorability(self, request),
-            Request::Flood(request) => walk::flood(self, request),
+            Request::Timings { brief } => Ok(Job::done(Response::Timings(self.arena(brief)?.timings()?))),
+            Request::Sightlines => Ok(balance::sightlines(self)),
+            Request::Shares(request) => balance::shares(self, request),
+            Request::Chokes { brief } => Ok(Job::done(Response::Chokes(self.arena(brief)?.chokes()?))),
+            Request::Ruler(request) => balance::ruler(self, request),
+            Request::Field(request) => balance::field(self, request),
+            Request::Check { brief } => balance::check(self, brief),
+            Request::Compare(request) => balance::comparison(self, request),
             Request::Export(request) => export::export(self, request),
+            _ => unreachable!("`start` has answered the others"),
         }
     }
 
@@ -126,6 +150,10 @@ impl Engine {
             }
         }
         found
+    }
+
+    pub(super) fn memory(&self) -> MutexGuard<'_, balance::Memory> {
+        self.kept.memory.lock().expect("no request panics")
     }
 
     /// In the level's units a second.

@@ -12,18 +12,25 @@
 //! # Ok::<(), levelscope::InputError>(())
 //! ```
 
+mod balance;
 mod engine;
 mod explore;
 mod export;
 mod job;
 mod level;
+mod link;
 mod rows;
 mod sight;
 mod walk;
 
 use serde::{Deserialize, Serialize};
 
+use crate::balance::{Chokes, Comparison, Sightlines, Timings};
 use crate::scene::{Markers, Repair};
+pub use balance::{
+    Avoid, Brief, CheckResponse, CompareRequest, FieldRequest, FieldResponse, Figures, RulerRequest,
+    RulerResponse, SharesRequest, Watchers,
+};
 pub use engine::Engine;
 pub use explore::{
     Area, CameraChoice, CameraMethod, CamerasRequest, CamerasResponse, ExplorabilityRequest,
@@ -34,6 +41,7 @@ pub use explore::{
 pub use export::{Cell, ExportFormat, ExportRequest, write_csv};
 pub use job::{Job, Status};
 pub use level::{InfoResponse, PlanResponse, SnapRequest, SnapResponse};
+pub use link::link_within;
 pub use rows::Rows;
 pub use sight::{CoverageRequest, CoverageResponse, ViewRequest, ViewResponse};
 pub use walk::{FloodGrid, FloodPicture, FloodRequest, FloodResponse, Meeting, PathRequest, PathResponse};
@@ -62,6 +70,23 @@ pub enum Request {
     Summary(SummaryRequest),
     Explorability(ExplorabilityRequest),
     Flood(FloodRequest),
+    /// When each team gets to each named area, and when teams first see and touch each other.
+    Timings {
+        brief: Brief,
+    },
+    /// The longest sightlines, and the narrowest.
+    Sightlines,
+    Shares(SharesRequest),
+    Chokes {
+        brief: Brief,
+    },
+    Ruler(RulerRequest),
+    Field(Box<FieldRequest>),
+    /// Checks the rules.
+    Check {
+        brief: Brief,
+    },
+    Compare(Box<CompareRequest>),
     Export(ExportRequest),
 }
 
@@ -74,7 +99,9 @@ pub enum Response {
     Plan(PlanResponse),
     Roadmap(RoadmapResponse),
     Snap(SnapResponse),
-    Astray { markers: Vec<Repair> },
+    Astray {
+        markers: Vec<Repair>,
+    },
     View(ViewResponse),
     Coverage(CoverageResponse),
     Path(PathResponse),
@@ -84,5 +111,18 @@ pub enum Response {
     Summary(SummaryResponse),
     Explorability(ExplorabilityResponse),
     Flood(FloodResponse),
-    Export { text: String },
+    Timings(Timings),
+    Sightlines(Sightlines),
+    /// Absent for a point that is off the floor.
+    Shares {
+        shares: Vec<Option<f64>>,
+    },
+    Chokes(Chokes),
+    Ruler(RulerResponse),
+    Field(Box<FieldResponse>),
+    Check(CheckResponse),
+    Compare(Comparison),
+    Export {
+        text: String,
+    },
 }

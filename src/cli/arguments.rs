@@ -11,6 +11,7 @@ use levelscope::api::{
 use levelscope::geometry::Point;
 use levelscope::scene::{Camera, Lens, Place, Scene, Team};
 
+use crate::balance::Balance;
 use crate::explore::{self, CameraOptions, LimitOptions, RoadmapOptions, TourOptions};
 use crate::files;
 use crate::reading::Reading;
@@ -110,6 +111,8 @@ pub enum Command {
         #[arg(long, value_name = "FILE", requires = "grid")]
         grid_out: Option<PathBuf>,
     },
+    #[command(flatten)]
+    Balance(Balance),
     /// Write the level, with its markers, settings and import choices, as a scene file
     Convert {
         #[command(flatten)]
@@ -128,7 +131,7 @@ pub enum Command {
         #[arg(long, value_name = "LENGTH")]
         fit: Option<usize>,
         /// What the link opens on
-        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "balance", "edit"])]
+        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "edit"])]
         workspace: Option<String>,
     },
 }
@@ -195,6 +198,7 @@ impl Eyes {
 impl Command {
     pub fn common(&self) -> &Common {
         match self {
+            Self::Balance(command) => command.common(),
             Self::Info(common)
             | Self::View { common, .. }
             | Self::Coverage { common, .. }
@@ -218,8 +222,9 @@ impl Command {
         if let Self::Flood { grid_out, .. } = self { grid_out.as_deref() } else { None }
     }
 
-    pub fn request(&self, scene: &Scene) -> Result<Request, InputError> {
+    pub fn request(&self, scene: &mut Scene) -> Result<Request, InputError> {
         Ok(match self {
+            Self::Balance(command) => command.request(scene)?,
             Self::Info(_) | Self::Convert { .. } | Self::Link { .. } => Request::Info,
             Self::View { eyes, shapes, .. } => {
                 Request::View(ViewRequest { cameras: eyes.cameras(scene)?, shapes: *shapes })

@@ -12,8 +12,8 @@ use levelscope::geometry::Point;
 use levelscope::import::{self, Imported, table};
 use levelscope::scene::{Choices, Place, Scene, file, link};
 
-/// Every file that this run has read.
-static READ: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// Every file that this run has read or written.
+static USED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn fault(path: &Path, error: impl Display) -> InputError {
     InputError::new(error.to_string()).within(path.display())
@@ -22,7 +22,7 @@ fn fault(path: &Path, error: impl Display) -> InputError {
 fn read(path: &Path) -> Result<Vec<u8>, InputError> {
     let file = File::open(path).map_err(|error| fault(path, error))?;
     import::check_size(file.metadata().map_or(0, |facts| facts.len())).map_err(|error| fault(path, error))?;
-    READ.lock().expect("no reader panics").extend(path.canonicalize().ok().filter(|path| path.is_file()));
+    note(path);
     // A pipe has no size to check beforehand.
     let mut bytes = Vec::new();
     file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| fault(path, error))?;
@@ -97,11 +97,24 @@ pub fn write_text(path: &Path, text: &str) -> Result<(), InputError> {
 }
 
 fn create(path: &Path) -> Result<File, InputError> {
-    if path.canonicalize().is_ok_and(|path| READ.lock().expect("no reader panics").contains(&path)) {
+    if path.canonicalize().is_ok_and(|path| USED.lock().expect("no holder panics").contains(&path)) {
         return Err(fault(
             path,
-            "this command reads that file, and will not write over it. Choose another name",
+            "this command uses that file already, and will not write over it. Choose another name",
         ));
     }
-    File::create(path).map_err(|error| fault(path, error))
+    let mut start = Vec::new();
+    if path.is_file()
+        && File::open(path).and_then(|file| file.take(400).read_to_end(&mut start)).is_ok()
+        && String::from_utf8_lossy(&start).contains(file::FORMAT)
+    {
+        return Err(fault(path, "this file is a scene, and will not be written over. Choose another name"));
+    }
+    let file = File::create(path).map_err(|error| fault(path, error))?;
+    note(path);
+    Ok(file)
+}
+
+fn note(path: &Path) {
+    USED.lock().expect("no holder panics").extend(path.canonicalize().ok().filter(|path| path.is_file()));
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use levelscope::InputError;
-use levelscope::scene::link::{self, SceneLink};
+use levelscope::scene::link::SceneLink;
 use levelscope::scene::{Scene, Viewing};
 use serde::Serialize;
 
@@ -26,14 +26,22 @@ impl Link {
             let window = scene.view.and_then(|view| view.window);
             scene.view = Some(Viewing { tool: Some(workspace.to_lowercase()), window, ..Viewing::default() });
         }
+        if let Some(page) = page.filter(|page| !page.starts_with("http://") && !page.starts_with("https://"))
+        {
+            return Err(InputError::new(format!(
+                "the page's address must start with https:// or http://, and {page} does not"
+            )));
+        }
         let start = format!("{}#", page.and_then(|page| page.split('#').next()).unwrap_or_default());
-        let packed =
-            link::write_within(&scene, fit.map_or(usize::MAX, |fit| fit.saturating_sub(start.len())))?;
+        let packed = levelscope::api::link_within(
+            &scene,
+            fit.map_or(usize::MAX, |fit| fit.saturating_sub(start.len())),
+        )?;
         let link = start + &packed.fragment;
         match fit.filter(|&fit| link.len() > fit) {
             Some(fit) => Err(InputError::new(format!(
-                "the link takes {} characters, and would fit in {fit} only if points moved by over a thousandth \
-                 of the level. Share the scene file",
+                "the link takes {} characters, and no rounding that keeps the level as it is brings it down to {fit}. \
+                 Share the scene file",
                 link.len()
             ))),
             None => Ok(Self { link, packed }),
@@ -43,7 +51,10 @@ impl Link {
     /// Only the link goes to standard output, so that it can be piped.
     pub fn report(&self, out: &mut impl Write) -> std::io::Result<()> {
         if self.packed.moved > 0.0 {
-            eprintln!("levelscope: rounding moved points by up to {:.2e} units", self.packed.moved);
+            let moved = crate::report::number(self.packed.moved);
+            eprintln!(
+                "levelscope: points moved by up to {moved} units. Answers may differ, and tours by much more"
+            );
         }
         self.packed.left_out.iter().for_each(|what| eprintln!("levelscope: the link leaves out {what}"));
         writeln!(out, "{}", self.link)

@@ -1,6 +1,8 @@
 //! The `levelscope` binary: a thin door onto [`levelscope::api`].
 
 mod arguments;
+mod balance;
+mod balance_report;
 mod explore;
 mod explore_report;
 mod files;
@@ -37,7 +39,7 @@ struct Output {
 
 fn main() -> ExitCode {
     match run(&Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             eprintln!("levelscope: {error}");
             ExitCode::from(2)
@@ -45,17 +47,20 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: &Arguments) -> Result<(), InputError> {
+fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
     let common = arguments.command.common();
-    let Imported { scene, mut repairs, layers, .. } = common.reading.open(&common.level)?;
-    let settings = scene.settings;
+    let Imported { mut scene, mut repairs, layers, .. } = common.reading.open(&common.level)?;
     if let Command::Link { page, fit, workspace, .. } = &arguments.command {
+        if common.csv.is_some() || common.geojson.is_some() {
+            return Err(InputError::new("a link has no table or shapes to write"));
+        }
         let link = link::Link::new(scene, page.as_deref(), *fit, workspace.as_deref())?;
-        return print(arguments.json, &link, |out| link.report(out));
+        return print(arguments.json, &link, |out| link.report(out)).map(|()| ExitCode::SUCCESS);
     }
     let exports = [(ExportFormat::Csv, &common.csv), (ExportFormat::GeoJson, &common.geojson)];
     let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?)));
-    let request = arguments.command.request(&scene)?;
+    let request = arguments.command.request(&mut scene)?;
+    let (settings, name) = (scene.settings, scene.name.clone());
     let request = exports.clone().fold(request, |request, (format, _)| format.detailed(request));
 
     let (engine, prepare_ms) = timed(|| {
@@ -83,7 +88,17 @@ fn run(arguments: &Arguments) -> Result<(), InputError> {
     }
     if settings.scale_is_guess
         && !arguments.json
-        && matches!(response, Response::Tour(_) | Response::Flood(_))
+        && matches!(
+            response,
+            Response::Tour(_)
+                | Response::Flood(_)
+                | Response::Timings(_)
+                | Response::Ruler(_)
+                | Response::Chokes(_)
+                | Response::Check(_)
+                | Response::Field(_)
+                | Response::Compare(_)
+        )
     {
         eprintln!(
             "levelscope: times take one unit as {} m, which is a guess; set it with --scale",
@@ -102,11 +117,26 @@ fn run(arguments: &Arguments) -> Result<(), InputError> {
         }
     }
 
+    if let Response::Field(field) = &mut response {
+        field.samples = None;
+    }
+    let rules = if let Response::Check(found) = &response { found.rules.clone() } else { Vec::new() };
+    if let Command::Balance(command) = &arguments.command
+        && let Some(path) = command.junit()
+    {
+        files::write_text(path, &balance_report::junit(&name, &rules))?;
+    }
+
     let output = Output { response, layers, timings: Timings { prepare_ms, solve_ms } };
     print(arguments.json, &output, |out| {
         report::write(out, &request, &output.response)
             .and_then(|()| report::write_layers(out, &output.layers))
-    })
+    })?;
+    match rules.iter().find(|rule| rule.error) {
+        Some(rule) => Err(InputError::new(&rule.message)
+            .within(format_args!("the rule \"{}\" cannot be checked", rule.name))),
+        None => Ok(ExitCode::from(u8::from(rules.iter().any(|rule| !rule.passed)))),
+    }
 }
 
 fn print(

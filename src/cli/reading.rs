@@ -19,7 +19,7 @@ pub struct Reading {
     /// Walking speed in metres a second [default: the scene's, or 5]
     #[arg(long, value_name = "V", allow_negative_numbers = true)]
     speed: Option<f64>,
-    /// Metres in one of the level's units; it bears on times only [default: the file's, or 1]
+    /// Metres in one of the level's units, for times and exported figures [default: the file's, or 1]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     scale: Option<f64>,
     /// Set the scale from two points and the metres between them

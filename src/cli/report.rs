@@ -38,7 +38,7 @@ pub fn write(out: &mut impl Write, request: &Request, response: &Response) -> Re
         (_, Response::Study(study)) => explore_report::study(out, study),
         (_, Response::Explorability(found)) => explore_report::explorability(out, found),
         (Request::Flood(request), Response::Flood(flood)) => write_flood(out, request, flood),
-        _ => unreachable!("no command makes this request"),
+        _ => crate::balance_report::write(out, request, response),
     }
 }
 

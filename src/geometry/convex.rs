@@ -115,3 +115,61 @@ pub fn even_points([a, b, c]: [Point; 3], cuts: usize) -> impl Iterator<Item = P
         std::iter::once(point(1.0 / 3.0)).chain((i + j + 1 < cuts).then(|| point(2.0 / 3.0)))
     })
 }
+
+/// The polygon's point that is nearest to another, which is that point itself if it lies inside.
+pub fn nearest(polygon: &[Point], to: Point) -> Point {
+    let facing =
+        sides(polygon).filter(|&[a, b]| (b - a).cross(to - a) < 0.0).map(|[a, b]| to.nearest_on(a, b));
+    let on_edge = facing.min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)));
+    // A polygon without area has no inside, and faces no point that is in line with it.
+    let flat = || {
+        sides(polygon)
+            .map(|[a, b]| to.nearest_on(a, b))
+            .min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)))
+    };
+    on_edge.or_else(|| flat().filter(|_| area(polygon) <= 0.0)).unwrap_or(to)
+}
+
+/// The stretch of a ray that lies in the polygon, in multiples of its direction.
+pub fn chord(polygon: &[Point], from: Point, direction: Point) -> Option<[f64; 2]> {
+    let (mut enters, mut leaves) = (0f64, f64::INFINITY);
+    for [a, b] in sides(polygon) {
+        let (depth, rate) = ((b - a).cross(from - a), (b - a).cross(direction));
+        if rate > 0.0 {
+            enters = enters.max(-depth / rate);
+        } else if rate < 0.0 {
+            leaves = leaves.min(-depth / rate);
+        } else if depth < 0.0 {
+            return None;
+        }
+    }
+    (enters <= leaves && leaves.is_finite()).then_some([enters, leaves])
+}
+
+/// Scratch space for cutting polygons by several lines.
+#[derive(Clone, Debug, Default)]
+pub struct Clipper {
+    kept: Vec<Point>,
+    spare: Vec<Point>,
+}
+
+impl Clipper {
+    /// The part of the polygon that lies in all of the half-planes, if any does.
+    #[inline]
+    pub fn clip<'a>(&'a mut self, polygon: &'a [Point], sides: &[HalfPlane]) -> Option<&'a [Point]> {
+        let mut whole = true;
+        for side in sides {
+            let current = if whole { polygon } else { &self.kept };
+            match side.overlap(current) {
+                Overlap::Outside => return None,
+                Overlap::Inside => {}
+                Overlap::Across => {
+                    side.clip(current, &mut self.spare);
+                    std::mem::swap(&mut self.kept, &mut self.spare);
+                    whole = false;
+                }
+            }
+        }
+        Some(if whole { polygon } else { &self.kept })
+    }
+}

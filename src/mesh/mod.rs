@@ -119,6 +119,23 @@ impl Mesh {
         Some(self.leaving[vertex.index()]).filter(|&edge| self.is_wall(edge))
     }
 
+    /// The unit directions from a vertex along the wall that leaves it and the wall that arrives.
+    pub fn wall_ways(&self, vertex: VertexId) -> Option<[Point; 2]> {
+        let [point, after] = self.ends(self.wall_from(vertex)?);
+        let [before, _] = self.ends(self.fan(vertex).last()?.previous());
+        Some([after, before].map(|end| (end - point).unit()))
+    }
+
+    /// The vertices with more than half a turn of floor round them.
+    pub fn jutting_spots(&self) -> impl Iterator<Item = Spot> {
+        let juts = |[after, before]: [Point; 2]| {
+            after.cross(before) < 0.0 || after.dot(before) > 0.0 && after.cross(before) < 1e-15
+        };
+        self.vertices()
+            .filter(move |&vertex| self.wall_ways(vertex).is_some_and(juts))
+            .map(|vertex| self.vertex_spot(vertex))
+    }
+
     /// Each closed run of walls. The first of a component need not be its border.
     pub fn rings(&self) -> Vec<Vec<EdgeId>> {
         let mut done = vec![false; self.vertex_count()];

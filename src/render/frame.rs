@@ -56,6 +56,8 @@ pub enum Paint {
     /// For dots, lines, rims, routes and walls.
     Stroke(StrokePaint),
     Flood(FloodPaint),
+    /// For fog, whose last number is then any value.
+    Heat(HeatPaint),
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -82,6 +84,17 @@ pub struct StrokePaint {
     /// A route is drawn up to this distance, and pales over the `fade` before it.
     pub until: Option<f32>,
     pub fade: Option<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct HeatPaint {
+    pub layer: u32,
+    /// Seven colours, evenly spread from the first value of `scale` to the second.
+    pub ramp: Vec<Colour>,
+    pub scale: [f32; 2],
+    /// The least and the greatest value that are drawn.
+    pub shown: [f32; 2],
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use wasm_bindgen::{JsCast, JsError};
 use web_sys::{HtmlCanvasElement, WebGlContextAttributes, WebGlFramebuffer, WebGlTexture};
 
-use super::frame::{FillPaint, FloodPaint, StrokePaint};
+use super::frame::{FillPaint, FloodPaint, HeatPaint, StrokePaint};
 use super::gl::{Buffer, Gl, Program, made};
 use super::{Frame, LayerKind, Paint, vertices};
 use crate::geometry::Point;
@@ -40,6 +40,7 @@ pub struct Renderer {
     wall: Program,
     window: Program,
     flood: Program,
+    heat: Program,
 }
 
 impl Renderer {
@@ -67,6 +68,7 @@ impl Renderer {
             wall: Program::new(&gl, include_str!("shaders/wall.glsl"))?,
             window: Program::new(&gl, include_str!("shaders/window.glsl"))?,
             flood: Program::new(&gl, include_str!("shaders/flood.glsl"))?,
+            heat: Program::new(&gl, include_str!("shaders/heat.glsl"))?,
             gl,
         })
     }
@@ -106,6 +108,7 @@ impl Renderer {
                 Paint::Fill(paint) => self.paint_fill(paint),
                 Paint::Stroke(paint) => self.paint_stroke(paint),
                 Paint::Flood(paint) => self.paint_flood(paint),
+                Paint::Heat(paint) => self.paint_heat(paint),
             }
         }
     }
@@ -127,6 +130,13 @@ impl Renderer {
             .set("ink", &paint.ink.unwrap_or_default())
             .set("grid", &[paint.grid.unwrap_or_default()])
             .set("reveal", &[paint.until.unwrap_or(1.0), paint.fade.unwrap_or(1.0)]);
+        self.layers[&paint.layer].1.draw();
+    }
+
+    fn paint_heat(&self, paint: &HeatPaint) {
+        self.select(&self.heat)
+            .set("ramp", paint.ramp.as_flattened())
+            .set("limits", [paint.scale, paint.shown].as_flattened());
         self.layers[&paint.layer].1.draw();
     }
 

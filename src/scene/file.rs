@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Level, Markers, Picture, Scene, Settings, Source, Viewing};
+use super::{Level, Markers, Picture, Questions, Scene, Settings, Source, Viewing};
 use crate::InputError;
 use crate::error::refuse;
 
@@ -34,6 +34,8 @@ pub struct SceneFile {
     settings: Settings,
     #[serde(default)]
     markers: Markers,
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    questions: Questions,
     level: Level,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     source: Option<Source>,
@@ -75,8 +77,9 @@ pub fn read_with<E: Display>(
             "it is a version {version} scene, and this Levelscope reads up to version {VERSION}. Use a newer one"
         );
     }
-    let SceneFile { name, settings, markers, level, source, picture, view, .. } = whole().map_err(damaged)?;
-    let scene = Scene { name, level, markers, settings, source, picture, view };
+    let SceneFile { name, settings, markers, questions, level, source, picture, view, .. } =
+        whole().map_err(damaged)?;
+    let scene = Scene { name, level, markers, settings, questions, source, picture, view };
     scene.validate()?;
     Ok(scene)
 }
@@ -88,7 +91,9 @@ pub fn write(scene: Scene) -> String {
     text + "\n"
 }
 
-pub(super) fn tree(Scene { name, level, markers, settings, source, picture, view }: Scene) -> Value {
+pub(super) fn tree(
+    Scene { name, level, markers, settings, questions, source, picture, view }: Scene,
+) -> Value {
     let file = SceneFile {
         schema: None,
         format: FORMAT.into(),
@@ -96,6 +101,7 @@ pub(super) fn tree(Scene { name, level, markers, settings, source, picture, view
         name,
         settings,
         markers,
+        questions,
         level,
         source,
         picture,

@@ -4,6 +4,7 @@ pub mod file;
 mod level;
 pub mod link;
 mod markers;
+mod questions;
 mod repair;
 mod sketch;
 mod source;
@@ -17,6 +18,7 @@ use crate::geometry::Point;
 
 pub use level::{Barrier, Fill, Level, Link, MOST_VERTICES, Shape, Wall};
 pub use markers::{Camera, Lens, Mark, MarkKind, Markers, Place, Team};
+pub use questions::{Formula, Measure, Operation, Questions, Recipe, Revision, Rule};
 pub use repair::Repair;
 pub use sketch::{Figure, Form, Hit, Part, Sketch};
 pub use source::{Choices, Role, Source};
@@ -29,6 +31,9 @@ pub struct Scene {
     pub level: Level,
     pub markers: Markers,
     pub settings: Settings,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Questions>", optional))]
+    pub questions: Questions,
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]
     pub source: Option<Source>,

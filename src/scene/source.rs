@@ -78,7 +78,7 @@ pub struct Source {
 }
 
 impl Scene {
-    /// This scene with the level of a newer import. The user's name, settings, markers and drawn
+    /// This scene with the level of a newer import. The user's name, settings, rules, markers and drawn
     /// shapes stay; markers that came from the file and were not touched follow the file.
     pub fn revised(&self, mut new: Scene) -> Scene {
         let (own, base) =
@@ -99,6 +99,7 @@ impl Scene {
         Scene {
             name: self.name.clone(),
             settings,
+            questions: self.questions.clone(),
             picture: new.picture.or_else(|| self.picture.clone()),
             ..new
         }

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Revision;
 use crate::geometry::Bounds;
 
 /// How the page shows a shared scene. No answer of the library depends on it.
@@ -27,6 +28,9 @@ pub struct Viewing {
     /// Those of the tool's options that are not at their defaults.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<BTreeMap<String, ToolOption>>,
+    /// What the scene is being compared with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Revision>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,9 +5,11 @@ mod blind_spots;
 mod coverage;
 mod sightings;
 mod view;
+mod zone;
 
 pub use crate::scene::Lens;
 pub use blind_spots::BlindSpot;
 pub use coverage::{Checkpoint, Coverage};
 pub use sightings::Sightings;
 pub use view::View;
+pub use zone::{Gaze, Zone, cone_sides};

@@ -107,6 +107,21 @@ impl DistanceField {
         best.0.is_finite().then_some(best)
     }
 
+    /// The points of the shortest route to a window's root, which lies at about this distance.
+    pub fn route_to_root(&self, graph: &Graph, root: Point, distance: f64) -> Vec<Point> {
+        let slack = graph.mesh().tolerance() + 1e-12 * distance;
+        let is_root = |&node: &NodeId| {
+            graph.point(node) == root
+                && self.node_distance(node).is_some_and(|own| (own - distance).abs() <= slack)
+        };
+        let Some(node) = graph.corners().chain(graph.jumps().iter().map(|jump| jump.to)).find(is_root) else {
+            return vec![root];
+        };
+        let nodes: Vec<NodeId> = self.search.route_back(node).map(|step| step.node).collect();
+        let start = self.search.arrival(graph, nodes[nodes.len() - 1]).0;
+        [start].into_iter().chain(nodes.into_iter().rev().map(|node| graph.point(node))).collect()
+    }
+
     /// The unit direction of each straight walk that reaches a spot within `limit`.
     pub fn headings(&self, mesh: &Mesh, spot: Spot, limit: f64) -> Vec<Point> {
         let windows = mesh.triangles_at(spot).flat_map(|triangle| self.windows(triangle));

@@ -9,7 +9,7 @@ pub fn write_link(
     #[wasm_bindgen(unchecked_param_type = "api.Scene")] scene: JsValue,
     length: Option<usize>,
 ) -> Result<JsValue, JsValue> {
-    to_js(&link::write_within(&from_js(scene)?, length.unwrap_or(usize::MAX))?)
+    to_js(&crate::api::link_within(&from_js(scene)?, length.unwrap_or(usize::MAX))?)
 }
 
 #[wasm_bindgen(js_name = readLink, unchecked_return_type = "api.Scene")]

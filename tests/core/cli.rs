@@ -219,3 +219,57 @@ fn a_study_prints_its_medians_and_exports_its_runs() {
     assert!(text.contains("to 99%") && text.contains("max-union-distance"), "{text}");
     assert_eq!(answer("explorability room.wkt --effort 0.1")["cameras"], 2);
 }
+
+const FOUNDRY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/samples/foundry.levelscope.json");
+
+#[test]
+fn rules_set_the_exit_status_and_revisions_compare_as_markdown() {
+    let mut scene: Value = serde_json::from_str(&std::fs::read_to_string(FOUNDRY).unwrap()).unwrap();
+    assert_eq!(run("check room.wkt").0, 2);
+    let save = |name: &str, scene: &Value| std::fs::write(folder().join(name), scene.to_string()).unwrap();
+    save("old.json", &scene);
+    assert_eq!(run("check old.json").0, 0);
+
+    scene["level"]["shapes"].as_array_mut().unwrap().retain(|shape| shape["name"] != "Mid crate");
+    scene["markers"]["teams"][0]["name"] = "<A|B>".into();
+    scene["questions"]["rules"] = json!([{"kind": "no-sightline", "from": "Mid", "to": "Doors"}, {"kind": "time", "from": "<A|B>", "to": "Site A"}]);
+    save("new.json", &scene);
+    let (status, output, _) = run("check new.json --junit rules.xml");
+    assert!(status == 1 && output.starts_with("FAIL"), "{output}");
+    let xml = std::fs::read_to_string(folder().join("rules.xml")).unwrap();
+    assert!(xml.contains(r#"tests="2" failures="1" errors="0""#) && xml.contains("&#60;A|B&#62;"));
+    let markdown = run("compare old.json new.json").1;
+    assert!(
+        markdown.contains("| No sightline from Mid to Doors | pass | **fail** |")
+            && markdown.contains(r"\<A\|B\>"),
+        "{markdown}"
+    );
+
+    scene["markers"]["marks"] = json!([]);
+    save("new.json", &scene);
+    let (status, output, errors) = run("check new.json --json");
+    assert!(status == 2 && errors.contains("nothing is named") && !output.contains(r#""passed":true"#));
+}
+
+#[test]
+fn each_balance_command_answers() {
+    assert_eq!(answer("ruler room.wkt --through -2,0;2,0;2,3")["length"], 11.0);
+    std::fs::copy(FOUNDRY, folder().join("f.json")).unwrap();
+    std::fs::write(folder().join("area.wkt"), "POLYGON((-5 -5,-3 -5,-3 5,-5 5,-5 -5))").unwrap();
+    assert_eq!(
+        answer("sightlines room.wkt --from-area area.wkt --points points.csv")["shares"],
+        json!([1.0, null, 1.0])
+    );
+    for (line, words) in [
+        ("timings f.json", "first sight"),
+        ("sightlines f.json", "stand at"),
+        ("chokes f.json", "Attackers"),
+        ("ruler f.json --through 53,4;100,70 --avoid Defenders", "least exposed"),
+        ("field f.json --seen-from Defenders", "seen from Defenders"),
+        ("field f.json --name openness --spacing 2", "m²"),
+    ] {
+        let (status, output, errors) = run(&format!("{line} --csv table.csv"));
+        assert!(status == 0 && output.contains(words), "{line}: {output}{errors}");
+        assert!(std::fs::read_to_string(folder().join("table.csv")).unwrap().lines().count() > 1);
+    }
+}

@@ -1,6 +1,7 @@
 use std::io::Write;
 
-use base64::Engine;
+use base64::Engine as _;
+use levelscope::api::{Engine, link_within};
 use levelscope::scene::{Camera, Picture, Scene, ToolOption, Viewing, file, link};
 use rand::RngExt;
 
@@ -71,24 +72,21 @@ fn a_sample_with_every_marker_moved_stays_short() {
     }
 }
 
-/// Each line has a released link, and the CRC-32 of the names and points that it opened to.
+/// Links are patches on the samples. If this fails, copy the old sample to `src/scene/link` as its base.
 #[test]
 fn released_links_open_as_they_did() {
-    for line in include_str!("../scenes/links.txt").lines() {
-        let (link, sum) = line.split_once(' ').unwrap();
-        let Scene { name, level, markers, .. } = link::read(link).unwrap();
-        let rings = level
-            .shapes
-            .iter()
-            .flat_map(|shape| &shape.rings)
-            .chain(level.walls.iter().map(|wall| &wall.points));
-        let places = markers.cameras.iter().map(|camera| &camera.place).chain(&markers.start);
-        let places = places.chain(markers.teams.iter().flat_map(|team| &team.spawns)).map(|place| &place.at);
-        let points: Vec<_> =
-            rings.chain(markers.marks.iter().map(|mark| &mark.points)).flatten().chain(places).collect();
+    let sums = SAMPLES.map(|text| {
         let mut crc = flate2::Crc::new();
-        crc.update(serde_json::json!([name, points]).to_string().as_bytes());
-        assert_eq!(format!("{:08x}", crc.sum()), sum, "{name}");
+        crc.update(serde_json::from_str::<serde_json::Value>(text).unwrap().to_string().as_bytes());
+        crc.sum()
+    });
+    assert_eq!(sums, [3_918_851_787, 4_106_864_217, 2_803_263_371]);
+    let scenes = [include_str!("../scenes/v1.levelscope.json")].into_iter().chain(SAMPLES);
+    let links: Vec<_> = include_str!("../scenes/links.txt").lines().collect();
+    assert_eq!(links.len(), 4);
+    for (link, text) in links.into_iter().zip(scenes) {
+        let opened = levelscope::import::open("link.txt", link.as_bytes()).unwrap().scene;
+        assert_eq!(opened, Scene { picture: None, ..file::read(text).unwrap() });
     }
 }
 
@@ -139,10 +137,10 @@ fn a_rounded_link_says_how_far_points_moved_and_what_is_left_out() {
     let case = cases(4).nth(3).unwrap();
     let picture = Picture { corners: [p(0.0, 0.0); 3], data: "data:image/png;base64,".into() };
     let scene = Scene { level: case.level(), picture: Some(picture), ..Scene::default() };
-    let exact = link::write_within(&scene, usize::MAX).unwrap();
+    let exact = link_within(&scene, usize::MAX).unwrap();
     assert_eq!((exact.moved, &exact.left_out[..]), (0.0, &["the background picture".to_owned()][..]));
 
-    let rounded = link::write_within(&scene, exact.fragment.len() * 2 / 3).unwrap();
+    let rounded = link_within(&scene, exact.fragment.len() * 2 / 3).unwrap();
     assert!(rounded.fragment.len() <= exact.fragment.len() * 2 / 3);
     let points =
         |scene: &Scene| scene.level.shapes.iter().flat_map(|shape| shape.rings.concat()).collect::<Vec<_>>();
@@ -151,10 +149,24 @@ fn a_rounded_link_says_how_far_points_moved_and_what_is_left_out() {
         .zip(points(&link::read(&rounded.fragment).unwrap()))
         .map(|(a, b)| a.distance(b));
     assert_eq!(moves.fold(0.0, f64::max), rounded.moved);
-    let coarsest = link::write_within(&scene, 1).unwrap().moved;
+    let coarsest = link_within(&scene, 1).unwrap().moved;
     assert!(
         0.0 < rounded.moved
             && rounded.moved <= coarsest
             && coarsest < scene.level.bounds().diagonal() / 1000.0
     );
+}
+
+#[test]
+fn rounding_leaves_markers_on_the_floor() {
+    for case in cases(40) {
+        let (mut scene, mesh) = (Scene { level: case.level(), ..Scene::default() }, case.surfaces().sight);
+        let walls = mesh.edges().filter(|&edge| mesh.is_wall(edge));
+        let middles = walls
+            .map(|wall| mesh.spot_in(wall.triangle(), mesh.ends(wall)[0].towards(mesh.ends(wall)[1], 0.37)));
+        scene.markers.cameras = middles.map(|spot| mesh.place(spot).into()).collect();
+        let rounded = link::read(&link_within(&scene, 1).unwrap().fragment).unwrap();
+        let engine = Engine::new(&rounded.level, &rounded.settings).unwrap();
+        assert_eq!(engine.astray(&rounded.markers), []);
+    }
 }

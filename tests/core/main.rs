@@ -1,10 +1,12 @@
 //! The library and the binary, against brute force and against answers worked out by hand.
 
+mod arena;
 mod asking;
 mod brute_force;
 mod cameras;
 mod cli;
 mod coverage;
+mod fields;
 mod floods;
 mod formats;
 mod import;
@@ -16,10 +18,13 @@ mod meshing;
 mod planning;
 mod repairs;
 mod routes;
+mod rules;
 mod scenes;
+mod sightlines;
 mod studies;
 mod svg;
 mod tables;
 mod tiled;
+mod timings;
 mod tours;
 mod views;

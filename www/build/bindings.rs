@@ -59,6 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     types.visit::<api::Response>();
     types.visit::<import::Imported>();
     types.visit::<scene::Figure>();
+    types.visit::<api::Limits>();
     types.visit::<scene::Hit>();
     types.visit::<scene::link::SceneLink>();
     types.visit::<render::Frame>();

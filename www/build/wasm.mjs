@@ -25,6 +25,9 @@ export function buildWasm({ optimise }) {
     "cargo",
     "run",
     "--locked",
+    // Only its types are read, so the crate is not worth optimising.
+    "--config",
+    "profile.dev.package.levelscope.opt-level=0",
     "--features",
     "bindings",
     "--example",

@@ -11,12 +11,12 @@ fn feature(kind: &str, coordinates: Value, properties: Value) -> Value {
     json!({"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}})
 }
 
-fn point(at: Point, properties: Value) -> Value {
+pub fn point(at: Point, properties: Value) -> Value {
     feature("Point", json!(at), properties)
 }
 
 /// A line needs two points, so a walk that never leaves its start has that twice.
-fn line(Rows(points): &Rows<2>, properties: Value) -> Value {
+pub fn line(Rows(points): &Rows<2>, properties: Value) -> Value {
     feature("LineString", json!(points.repeat(if points.len() < 2 { 2 } else { 1 })), properties)
 }
 
@@ -112,7 +112,7 @@ pub fn of(
             });
             meetings.chain(spawns).collect()
         }
-        _ => return None,
+        _ => return super::balance::features(response, settings),
     })
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Points are in the level's own coordinates. A column or a property with a unit says so in its name.
 
+mod balance;
 mod features;
 mod table;
 mod tables;
@@ -9,7 +10,7 @@ mod tables;
 use serde::Deserialize;
 
 use super::job::Started;
-use super::{Engine, FloodRequest, Job, PathRequest, Request, Response, Status};
+use super::{Engine, FieldRequest, FloodRequest, Job, PathRequest, Request, Response, Status};
 use crate::InputError;
 use crate::error::refuse;
 use crate::scene::Settings;
@@ -42,6 +43,9 @@ impl ExportFormat {
         match (self, request) {
             (Self::GeoJson, Request::Path(path)) => Request::Path(PathRequest { routes: true, ..path }),
             (Self::Csv, Request::Flood(flood)) => Request::Flood(FloodRequest { picture: true, ..flood }),
+            (Self::Csv, Request::Field(field)) => {
+                Request::Field(Box::new(FieldRequest { samples: Some(true), ..*field }))
+            }
             (_, request) => request,
         }
     }
@@ -80,7 +84,6 @@ impl ExportRequest {
 }
 
 pub(super) fn export(engine: &Engine, request: &ExportRequest) -> Started {
-    InputError::unless_full_module()?;
     request.settings.validate()?;
     let (engine, request) = (engine.clone(), request.clone());
     let (mut responses, mut running) = (Vec::new(), None);

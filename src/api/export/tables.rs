@@ -88,7 +88,14 @@ pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Ta
             vec![Table::new("explorability", columns, [figures])]
         }
         (Request::Flood(request), Response::Flood(flood)) => of_flood(request, flood, unit, pace),
-        _ => Vec::new(),
+        (Request::Shares(request), Response::Shares { shares }) => {
+            vec![Table::new(
+                "shares",
+                "x y share",
+                request.points.iter().zip(shares).map(|(place, &share)| row![place.at.x, place.at.y, share]),
+            )]
+        }
+        _ => super::balance::tables(response, settings),
     }
 }
 

@@ -31,8 +31,6 @@ use crate::geometry::Point;
 const VERSION: u64 = 1;
 /// The most that a link unpacks to. Chromium opens no address longer than this either.
 pub const MOST_BYTES: usize = 2 << 20;
-/// A rounded link keeps at least this many steps along the level's diagonal.
-const FEWEST_STEPS: f64 = 1000.0;
 
 /// The scenes that a link may be a patch on. Links in the wild depend on each: never change or
 /// reorder one. Before a sample is edited, copy it here.
@@ -56,34 +54,10 @@ pub struct SceneLink {
     pub left_out: Vec<String>,
 }
 
-/// Every number reads back to the bit.
+/// Every number reads back to the bit. `api::link_within` makes shorter ones.
 pub fn write(scene: &Scene) -> Result<SceneLink, InputError> {
-    pack(scene, None)
-}
-
-/// The most exact link whose fragment has at most this many characters. Where that would move points
-/// by over a thousandth of the level, it is the shortest that does not, and so longer than asked.
-pub fn write_within(scene: &Scene, length: usize) -> Result<SceneLink, InputError> {
-    let coarsest =
-        libm::log10(scene.level.bounds().diagonal() / FEWEST_STEPS).floor().clamp(-12.0, 12.0) as i32;
-    let size = |link: &Result<SceneLink, _>| link.as_ref().map_or(usize::MAX, |link| link.fragment.len());
-    let mut best = write(scene);
-    for power in coarsest - 3..=coarsest {
-        if size(&best) <= length {
-            break;
-        }
-        let rounded = pack(scene, Some(power));
-        if size(&rounded) < size(&best) {
-            best = rounded;
-        }
-    }
-    best
-}
-
-fn pack(scene: &Scene, power: Option<i32>) -> Result<SceneLink, InputError> {
     let left_out = scene.picture.iter().map(|_| "the background picture".into()).collect();
-    let mut value = file::tree(Scene { picture: None, ..scene.clone() });
-    let moved = power.map_or(0.0, |power| round(&mut value, power));
+    let value = file::tree(Scene { picture: None, ..scene.clone() });
     let named = BASES.iter().map(|text| base(text)).enumerate();
     let alike = named.filter(|(number, base)| {
         *number == 0 || tree::same(&base["level"]["shapes"][0]["name"], &value["level"]["shapes"][0]["name"])
@@ -99,10 +73,20 @@ fn pack(scene: &Scene, power: Option<i32>) -> Result<SceneLink, InputError> {
     let mut deflater = DeflateEncoder::new(Vec::new(), Compression::best());
     let bytes = deflater.write_all(&packed).and_then(|()| deflater.finish()).expect("memory takes any write");
     let text = format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(bytes));
-    Ok(SceneLink { fragment: format!("{text}{}", checksum(&text)), moved, left_out })
+    Ok(SceneLink { fragment: format!("{text}{}", checksum(&text)), moved: 0.0, left_out })
 }
 
-/// Rounds each position to a multiple of 10^power, and returns the farthest that one has moved.
+/// The scene with each position at a multiple of 10^power, and the farthest that one has moved.
+pub fn rounded(scene: &Scene, power: i32) -> Result<(Scene, f64), InputError> {
+    let mut value = file::tree(scene.clone());
+    let moved = round(&mut value, power);
+    Ok((scene_of(&value)?, moved))
+}
+
+fn scene_of(value: &Value) -> Result<Scene, InputError> {
+    file::read_with(file::Header::deserialize(value), || file::SceneFile::deserialize(value))
+}
+
 fn round(value: &mut Value, power: i32) -> f64 {
     if let Some([x, y]) = tree::as_point(value) {
         let [rx, ry] = [x, y].map(|number| numbers::rounded(number, power));
@@ -110,7 +94,7 @@ fn round(value: &mut Value, power: i32) -> f64 {
         return Point::new(x, y).distance(Point::new(rx, ry));
     }
     // These look like positions, and are none.
-    let kept = |key: &str| ["side", "heights", "origin", "view"].contains(&key);
+    let kept = |key: &str| ["side", "heights", "origin", "window"].contains(&key);
     let children: Vec<&mut Value> = match value {
         Value::Array(items) => items.iter_mut().collect(),
         Value::Object(fields) => {
@@ -127,7 +111,7 @@ pub fn recognises(text: &str) -> bool {
     let address = ["http://", "https://"].iter().any(|scheme| start.starts_with(scheme));
     // A file named v2.wkt is none, and nor is a comment such as #v2.1.
     let packed =
-        |rest: &str| rest.len() > 20 && rest.matches('.').count() <= 1 + usize::from(rest.ends_with('.'));
+        |rest: &str| rest.len() >= 15 && rest.matches('.').count() <= 1 + usize::from(rest.ends_with('.'));
     address
         || (version(fragment(start)).is_some() && packed(fragment(start)) && !start.starts_with(['{', '<']))
 }
@@ -154,11 +138,10 @@ pub fn read(link: &str) -> Result<Scene, InputError> {
         );
     }
     let damaged = || {
-        InputError::new(format!(
-            "the link is cut short or damaged: its {} characters after the # do not match their checksum. \
+        InputError::new(
+            "the link is cut short or damaged: what follows its # does not match its checksum. \
              Chat tools cut long links, so ask for it again or for the scene file",
-            text.chars().count()
-        ))
+        )
     };
     let (body, sum) = text.split_at_checked(text.len().saturating_sub(8)).ok_or_else(damaged)?;
     let data = body.strip_prefix("v1.").filter(|_| sum == checksum(body)).ok_or_else(damaged)?;
@@ -176,8 +159,7 @@ pub fn read(link: &str) -> Result<Scene, InputError> {
     let Some(text) = BASES.get(usize::from(number)) else {
         refuse!("the link builds on a sample that this Levelscope does not have. Use a newer one");
     };
-    let value = tree::unpack(packed, &base(text)).ok_or_else(unreadable)?;
-    file::read_with(file::Header::deserialize(&value), || file::SceneFile::deserialize(&value))
+    scene_of(&tree::unpack(packed, &base(text)).ok_or_else(unreadable)?)
 }
 
 fn base(text: &str) -> Value {

@@ -10,7 +10,8 @@ const WORDS: &str = "name at rings points barrier place lens range fov heading s
     one_way min max format version settings markers level source view metres_per_unit scale_is_guess speed radius \
     y_down cameras start teams marks shapes walls links heights gap frame keep file choices layers floor_at \
     threshold invert alpha colour_at tolerance origin tool window time rate selected options tour flood edit \
-    strategy mode band overlap pinned levelscope-scene";
+    strategy mode band overlap pinned levelscope-scene \
+    questions rules formulas ruler spacing recipe of other baseline";
 /// Far deeper than any scene, and far too shallow to overflow the stack.
 const DEEPEST: usize = 32;
 /// A packed point can be two bytes, so this is what bounds the memory that a link unpacks to.

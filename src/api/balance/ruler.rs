@@ -1,0 +1,114 @@
+//! The ruler, and the least-exposed route beside it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Brief;
+use crate::api::job::Started;
+use crate::api::{Engine, Job, Response, Status};
+use crate::balance::{ExposedRoute, Trip, Watch, Waypoint};
+use crate::error::refuse;
+use crate::scene::Place;
+use crate::walk::Router;
+
+const MOST_POINTS: usize = 1000;
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct RulerRequest {
+    pub brief: Brief,
+    pub points: Vec<Place>,
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub avoid: Option<Avoid>,
+}
+
+/// An enemy that sets out when the walker does.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Avoid {
+    /// A team, a mark or a region.
+    pub enemy: String,
+    /// The paper's V: a second in sight of all that the enemy can have reached costs twice this many more.
+    pub caution: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct RulerResponse {
+    /// From each point to the next. Absent where no route joins them.
+    pub legs: Vec<Option<Trip>>,
+    /// Absent unless every leg has a route.
+    pub length: Option<f64>,
+    pub seconds: Option<f64>,
+    /// With an enemy, the exposure of the shortest route and of the least-exposed one. Both are sampled.
+    pub shortest: Option<ExposedRoute>,
+    pub safest: Option<ExposedRoute>,
+}
+
+pub(in crate::api) fn ruler(engine: &Engine, request: &RulerRequest) -> Started {
+    let (arena, (graph, landmarks)) = (engine.arena(&request.brief)?, engine.landmarks()?);
+    if !(2..=MOST_POINTS).contains(&request.points.len()) {
+        refuse!("a ruler needs from 2 to {MOST_POINTS} points");
+    }
+    let spots = (1..)
+        .zip(&request.points)
+        .map(|(number, &place)| engine.standing(place, format_args!("point {number} of the ruler")));
+    let (spots, mut router) = (spots.collect::<Result<Vec<_>, _>>()?, Router::default());
+    let (mut legs, mut waypoints) = (Vec::new(), Vec::new());
+    for (&from, &to) in spots.iter().zip(&spots[1..]) {
+        let found = router.find(graph, landmarks, from, to);
+        let trip = found.map(|route| Trip {
+            seconds: arena.seconds(route.length),
+            distance: route.length,
+            route: route.points.clone(),
+        });
+        let mut steps: Vec<_> =
+            router.steps_back().map(|step| (graph.spot(step.node), step.distance, step.by_link)).collect();
+        steps.reverse();
+        let stops = [(from, 0.0, false)].into_iter().chain(steps).chain([(
+            to,
+            trip.as_ref().map_or(0.0, |trip| trip.distance),
+            false,
+        )]);
+        let each = stops.scan(0.0, |last, (spot, distance, by_link)| {
+            Some(Waypoint { spot, step: distance - std::mem::replace(last, distance), by_link })
+        });
+        waypoints.push(each.collect::<Vec<_>>());
+        legs.push(trip);
+    }
+    let length: Option<f64> = legs.iter().map(|leg| leg.as_ref().map(|leg| leg.distance)).sum();
+    let response = RulerResponse {
+        legs,
+        length,
+        seconds: length.map(|length| arena.seconds(length)),
+        shortest: None,
+        safest: None,
+    };
+    let Some(Avoid { enemy, caution }) = request.avoid.clone().filter(|_| length.is_some()) else {
+        return Ok(Job::done(Response::Ruler(response)));
+    };
+    if !(0.0..=1e6).contains(&caution) {
+        refuse!("caution must lie between 0 and 1e6, not {caution}");
+    }
+    let mut watch = Watch::new(&arena, &arena.footing(&arena.site_or_region(&enemy)?)?)?;
+    let (engine, brief, mut done) = (engine.clone(), request.brief.clone(), 0);
+    let (mut shortest, mut safest) = (ExposedRoute::default(), ExposedRoute::default());
+    Ok(Job::new(move || {
+        let Some(leg) = waypoints.get(done) else {
+            // A detour on an early leg can make a later one worse.
+            let best = if safest.cost(caution) < shortest.cost(caution) { &safest } else { &shortest };
+            return Ok(Response::Ruler(RulerResponse {
+                safest: Some(best.clone()),
+                shortest: Some(shortest.clone()),
+                ..response.clone()
+            })
+            .into());
+        };
+        let arena = engine.arena(&brief)?;
+        let divided = watch.divided(&arena, leg);
+        watch.follow(&arena, &divided, &mut shortest);
+        let detour = watch.safest(&arena, &divided, safest.length, caution);
+        watch.follow(&arena, &detour, &mut safest);
+        done += 1;
+        Ok(Status::Working(done as f64 / waypoints.len() as f64))
+    }))
+}

@@ -1,0 +1,273 @@
+//! Checks the scene's rules, which are the constraints that the paper proposes (section 9.1.1).
+
+use serde::Serialize;
+
+use super::arena::{Arena, Extent, Footing, Site};
+use super::first_sight::line_between;
+use super::meeting_points;
+use super::trip::Trip;
+use crate::InputError;
+use crate::error::refuse;
+use crate::geometry::{Point, convex};
+use crate::mesh::Expansion;
+use crate::scene::Rule;
+use crate::sight::{Coverage, Gaze};
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Verdict {
+    /// The rule, in words.
+    pub name: String,
+    pub passed: bool,
+    /// The rule could not be checked, and so has not passed.
+    pub error: bool,
+    /// What was found.
+    pub message: String,
+    pub evidence: Evidence,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Evidence {
+    /// Routes and lines of sight.
+    pub lines: Vec<Vec<Point>>,
+    pub points: Vec<Point>,
+    /// Floor that is unseen or out of reach.
+    pub triangles: Vec<[Point; 3]>,
+}
+
+type Finding = Result<(bool, String, Evidence), InputError>;
+
+/// At most two decimals, with no trailing zeros.
+pub fn figure(value: f64) -> String {
+    let decimals = if value != 0.0 && value.abs() < 0.1 {
+        (1.0 - libm::log10(value.abs()).floor()).min(12.0)
+    } else {
+        2.0
+    };
+    format!("{value:.*}", decimals as usize).trim_end_matches('0').trim_end_matches('.').into()
+}
+
+/// With as many decimals as it takes not to look like a limit that it is not.
+fn beside(value: f64, limits: &[Option<f64>]) -> String {
+    let misleads = limits.iter().flatten().any(|&limit| limit != value && figure(limit) == figure(value));
+    if misleads { format!("{value:.6}") } else { figure(value) }
+}
+
+pub fn describe(rule: &Rule) -> String {
+    match rule {
+        Rule::NoSightline { from, to } => format!("No sightline from {from} to {to}"),
+        Rule::Time { from, to, least, most } => match (least, most) {
+            (Some(least), Some(most)) => format!("{from} to {to} takes {least} to {most} s"),
+            (Some(least), None) => format!("{from} to {to} takes at least {least} s"),
+            (None, Some(most)) => format!("{from} to {to} takes at most {most} s"),
+            (None, None) => format!("A route leads from {from} to {to}"),
+        },
+        Rule::Lead { from, other, to, seconds } => {
+            format!("{from} reach {to} at least {seconds} s before {other}")
+        }
+        Rule::Meeting { within } => format!("A meeting point lies in {within}"),
+        Rule::Coverage { share } => format!("Cameras see at least {}% of the floor", figure(100.0 * share)),
+        Rule::Reachable {} => "All floor can be reached".into(),
+    }
+}
+
+fn routes<const N: usize>(trips: [&Option<Trip>; N]) -> Evidence {
+    Evidence {
+        lines: trips.into_iter().flatten().map(|trip| trip.route.clone()).collect(),
+        ..Evidence::default()
+    }
+}
+
+impl Arena<'_> {
+    pub fn check(&self, rule: &Rule) -> Verdict {
+        let (name, found) = (describe(rule), self.find(rule));
+        match found {
+            Ok((passed, message, evidence)) => Verdict { name, passed, error: false, message, evidence },
+            Err(error) => Verdict { name, error: true, message: error.to_string(), ..Verdict::default() },
+        }
+    }
+
+    fn find(&self, rule: &Rule) -> Finding {
+        let footing = |name: &str| self.footing(&self.site_or_region(name)?);
+        let slack = self.seconds(16.0 * self.graph.mesh().tolerance());
+        Ok(match rule {
+            Rule::NoSightline { from, to } => {
+                match self.sightline([&self.site_or_region(from)?, &self.site_or_region(to)?])? {
+                    None => (true, "there is none".into(), Evidence::default()),
+                    Some([a, b]) => {
+                        let message = format!(
+                            "there is one of {} m",
+                            figure(a.distance(b) * self.settings.metres_per_unit)
+                        );
+                        (
+                            false,
+                            message,
+                            Evidence { lines: vec![vec![a, b]], points: vec![a, b], ..Evidence::default() },
+                        )
+                    }
+                }
+            }
+            &Rule::Time { ref from, ref to, least, most } => {
+                if least.zip(most).is_some_and(|(least, most)| least > most) {
+                    refuse!("its least time is above its greatest");
+                }
+                let trip = self.trip_between(&footing(from)?, &footing(to)?)?;
+                let Some(Trip { seconds, .. }) = trip else {
+                    return Ok((false, "no route leads there".into(), Evidence::default()));
+                };
+                let passed = least.is_none_or(|least| seconds >= least - slack)
+                    && most.is_none_or(|most| seconds <= most + slack);
+                (
+                    passed,
+                    format!(
+                        "it takes {} s",
+                        if passed { figure(seconds) } else { beside(seconds, &[least, most]) }
+                    ),
+                    routes([&trip]),
+                )
+            }
+            Rule::Lead { from, other, to, seconds } => {
+                let goal = footing(to)?;
+                let (own, theirs) =
+                    (self.trip_between(&footing(from)?, &goal)?, self.trip_between(&footing(other)?, &goal)?);
+                let (passed, message) = match (&own, &theirs) {
+                    (None, _) => (false, format!("{from} never get there")),
+                    (Some(_), None) => (true, format!("{other} never get there")),
+                    (Some(own), Some(theirs)) => {
+                        let lead = theirs.seconds - own.seconds;
+                        let (passed, side) =
+                            (lead >= seconds - slack, if lead < 0.0 { "late" } else { "early" });
+                        (
+                            passed,
+                            format!(
+                                "they are {} s {side}",
+                                beside(lead.abs(), &[Some(*seconds).filter(|_| !passed)])
+                            ),
+                        )
+                    }
+                };
+                (passed, message, routes([&own, &theirs]))
+            }
+            Rule::Meeting { within } => self.meeting(&self.site_or_region(within)?)?,
+            &Rule::Coverage { share } => self.coverage(share)?,
+            Rule::Reachable {} => self.reachable()?,
+        })
+    }
+
+    /// A point of each site, such that the two see each other.
+    pub fn sightline(&self, sites: [&Site; 2]) -> Result<Option<[Point; 2]>, InputError> {
+        let sight = &self.surfaces.sight;
+        let spots = |site: &Site, places| site.spots(places, sight, "off the floor");
+        Ok(match sites.map(|site| &site.extent) {
+            [Extent::Floor(a), Extent::Floor(b)] => line_between(sight, [a, b]),
+            [Extent::Floor(_), Extent::Points(_)] => {
+                self.sightline([sites[1], sites[0]])?.map(|[a, b]| [b, a])
+            }
+            [Extent::Points(places), Extent::Floor(zone)] => {
+                let (mut gaze, mut best) = (Gaze::default(), (0.0, None));
+                for eye in spots(sites[0], places)? {
+                    zone.each_seen(
+                        sight,
+                        eye,
+                        &mut gaze,
+                        |_| true,
+                        |_, _, part| {
+                            if convex::area(part) > best.0 {
+                                best = (convex::area(part), Some([eye.point, convex::middle(part)]));
+                            }
+                        },
+                    );
+                }
+                best.1
+            }
+            [Extent::Points(a), Extent::Points(b)] => {
+                let (eyes, targets, mut expansion) =
+                    (spots(sites[0], a)?, spots(sites[1], b)?, Expansion::default());
+                let mut pairs = eyes.iter().flat_map(|&eye| targets.iter().map(move |&target| [eye, target]));
+                pairs
+                    .find(|&[eye, target]| expansion.sees(sight, eye, target))
+                    .map(|pair| pair.map(|spot| spot.point))
+            }
+        })
+    }
+
+    /// Refuses unless every team can take part.
+    fn all_teams(&self) -> Result<Vec<(String, Footing)>, InputError> {
+        let mut problems = Vec::new();
+        let teams = self.playing(&mut problems)?;
+        problems.first().map_or(Ok(teams), |problem| Err(InputError::new(problem)))
+    }
+
+    fn meeting(&self, site: &Site) -> Finding {
+        let (teams, Footing::Floor(zone)) = (self.all_teams()?, self.footing(site)?) else {
+            refuse!("{} has only points, and this needs an area or a region", site.name);
+        };
+        if teams.len() < 2 {
+            refuse!("it needs two teams");
+        }
+        let floods = teams.iter().map(|team| self.flood(&team.1, &[])).collect::<Result<Vec<_>, _>>()?;
+        let meetings = meeting_points(self.graph, &floods);
+        Ok(match meetings.iter().find(|meeting| zone.contains(self.graph.mesh(), meeting.spot)) {
+            Some(meeting) => {
+                let message = format!("teams meet there at {} s", figure(self.seconds(meeting.distance)));
+                (true, message, Evidence { points: vec![meeting.spot.point], ..Evidence::default() })
+            }
+            None if meetings.is_empty() => (false, "the teams never meet".into(), Evidence::default()),
+            None => {
+                let points = meetings.iter().map(|meeting| meeting.spot.point).collect();
+                (false, "they meet only outside it".into(), Evidence { points, ..Evidence::default() })
+            }
+        })
+    }
+
+    fn coverage(&self, share: f64) -> Finding {
+        if !(0.0..=1.0).contains(&share) {
+            refuse!("a share lies between 0 and 1, such as 0.95");
+        }
+        let (sight, cameras) = (&self.surfaces.sight, &self.markers.cameras);
+        let mut coverage = Coverage::new(sight);
+        for camera in cameras {
+            sight.locate(camera.place).map(|eye| coverage.add(eye, &camera.lens));
+        }
+        let (passed, percent) = (coverage.share() >= share, 100.0 * coverage.share());
+        let evidence = Evidence {
+            points: cameras.iter().map(|camera| camera.place.at).collect(),
+            triangles: coverage.pieces().iter().flat_map(|piece| convex::fan(&piece.1)).collect(),
+            ..Evidence::default()
+        };
+        Ok((
+            passed,
+            format!("they see {}%", beside(percent, &[Some(100.0), Some(100.0 * share).filter(|_| !passed)])),
+            evidence,
+        ))
+    }
+
+    fn reachable(&self) -> Finding {
+        let start = self
+            .markers
+            .start
+            .map(|start| Site { name: "the start".into(), extent: Extent::Points(vec![start]) });
+        let mut walkers = self.all_teams()?;
+        walkers
+            .extend(start.map(|site| self.footing(&site).map(|footing| (site.name, footing))).transpose()?);
+        if walkers.is_empty() {
+            refuse!("it needs a team or a start");
+        }
+        let walk = self.graph.mesh();
+        for (name, footing) in &walkers {
+            let flood = self.flood(footing, &[])?;
+            let mut reached = vec![false; walk.component_areas().len()];
+            flood.sources().for_each(|(spot, _)| reached[walk.component(spot.triangle)] = true);
+            let cut_off = walk.triangles().filter(|&triangle| !reached[walk.component(triangle)]);
+            let triangles: Vec<_> = cut_off.map(|triangle| walk.corners(triangle)).collect();
+            if !triangles.is_empty() {
+                let area = triangles.iter().map(|corners| convex::area(corners)).sum::<f64>()
+                    * self.settings.metres_per_unit.powi(2);
+                let message = format!("{} m² cannot be reached from {name}", figure(area));
+                return Ok((false, message, Evidence { triangles, ..Evidence::default() }));
+            }
+        }
+        Ok((true, "it can".into(), Evidence::default()))
+    }
+}

@@ -1,0 +1,58 @@
+//! The shortest walk to a site.
+
+use serde::Serialize;
+
+use super::arena::{Arena, Footing};
+use crate::InputError;
+use crate::geometry::{Point, convex};
+use crate::sight::cone_sides;
+use crate::walk::DistanceField;
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Trip {
+    pub seconds: f64,
+    /// Links count for their time at walking pace.
+    pub distance: f64,
+    pub route: Vec<Point>,
+}
+
+impl Arena<'_> {
+    /// To the first point of the site that the flood reaches.
+    pub fn trip(&self, flood: &DistanceField, to: &Footing) -> Option<Trip> {
+        let mut best: Option<(f64, Point, Point)> = None;
+        let mut offer = |distance: f64, root: Point, end: Point| {
+            best = best.filter(|best| best.0 <= distance).or(Some((distance, root, end)));
+        };
+        match to {
+            Footing::Points(spots) => {
+                for &spot in spots {
+                    flood.arrival(spot).map(|(distance, root)| offer(distance, root, spot.point));
+                }
+            }
+            Footing::Floor(zone) => {
+                let mut clipper = convex::Clipper::default();
+                for (triangle, piece) in zone.pieces() {
+                    for window in flood.windows(triangle) {
+                        let sides =
+                            cone_sides(window.root, &window.cone, 1e-3 * self.graph.mesh().tolerance());
+                        if let Some(end) =
+                            clipper.clip(piece, &sides).map(|part| convex::nearest(part, window.root))
+                        {
+                            offer(window.distance + window.root.distance(end), window.root, end);
+                        }
+                    }
+                }
+            }
+        }
+        let (distance, root, end) = best?;
+        let mut route = flood.route_to_root(self.graph, root, distance - root.distance(end));
+        route.push(end);
+        Some(Trip { seconds: self.seconds(distance), distance, route })
+    }
+
+    /// Between the nearest points of two sites.
+    pub fn trip_between(&self, from: &Footing, to: &Footing) -> Result<Option<Trip>, InputError> {
+        Ok(self.trip(&self.flood(from, &to.corners(self.graph.mesh()))?, to))
+    }
+}
