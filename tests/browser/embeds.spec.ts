@@ -80,7 +80,11 @@ test("a reader drags and scrubs, resets, and opens the result in the full page",
     await page.mouse.down();
     await page.mouse.move(...(await pixelOf(page, [60, 30])), { steps: 3 });
     await page.mouse.up();
-    await expect(answer).not.toHaveText(authored);
+    await expect
+      .poll(() => element.evaluate((e) => Math.round(e.scene.markers.teams[0].spawns[0].at[1])))
+      .toBe(30);
+    await element.evaluate((e) => e.ready());
+    expect(await answer.textContent()).not.toBe(authored);
   };
   await drag();
   await page.getByRole("slider").fill("900");

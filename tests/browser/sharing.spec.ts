@@ -104,12 +104,17 @@ test("#src= names its host, sends no cookie, and explains a 404 and a refusal by
   const folder = mkdtempSync(join(tmpdir(), "levelscope-"));
   writeFileSync(join(folder, "hall.wkt"), HALL);
   const [open, closed] = [await serve(folder, { "access-control-allow-origin": "*" }), await serve(folder)];
-  await context.addCookies([{ name: "secret", value: "1", url: open.url }]);
-  const asked = page.waitForRequest(`${open.url}hall.wkt`);
+  // Only the page's own origin would get cookies by default.
+  await context.addCookies([{ name: "secret", value: "1", url: site }]);
+  const asked = page.waitForRequest(`${site}samples/manor.levelscope.json`);
+  await page.goto(`${site}#src=samples/manor.levelscope.json`);
+  await expect(page).toHaveTitle(/Manor/);
+  const headers = await (await asked).allHeaders();
+  expect([headers.cookie, headers.referer || undefined]).toEqual([undefined, undefined]);
+
   await page.goto(`${site}#src=${open.url}hall.wkt`);
   await expect(page.getByText(`Loaded from ${new URL(open.url).host}`)).toBeVisible();
   await expect(page).toHaveTitle("hall · Levelscope");
-  expect(await (await asked).allHeaders()).not.toHaveProperty("cookie");
 
   await page.goto(`${site}#src=${encodeURIComponent(`${open.url}gone.wkt`)}`);
   await expect(page.getByRole("alert")).toContainText(/has no file .*gone.wkt \(404\)/);

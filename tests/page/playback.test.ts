@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { shareAt, walkerAt } from "../../www/src/tools/playback";
+import { shareAt, walkerAt } from "../../www/src/explore/playback";
 
 const tour = {
   path: new Float64Array([0, 0, 4, 0, 20, 20, 20, 22]),

@@ -26,10 +26,14 @@ worker.addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const address = origin + pathname.replace(/\/$/, "/index.html");
   if (event.request.method !== "GET" || !kept.has(address)) return;
-  const copy = () => caches.match(address, { cacheName: PREFIX + BUILD, ignoreVary: true });
+  // Where a host redirects index.html to its folder, the stored response says so, and no page may load from that.
+  const copy = async () => {
+    const stored = await caches.match(address, { cacheName: PREFIX + BUILD, ignoreVary: true });
+    return stored && new Response(stored.body, stored);
+  };
   // A link made by a newer build needs that build, so the network comes first for all but hashed files.
   event.respondWith(
-    pathname.includes("/assets/")
+    address.startsWith(`${worker.registration.scope}assets/`)
       ? copy().then((response) => response ?? fetch(event.request))
       : fetch(event.request).catch(async () => (await copy()) ?? Response.error()),
   );

@@ -19,7 +19,8 @@ export class Clock {
 
   /** Where the playhead rests, if it is not playing. */
   get paused(): number | undefined {
-    return this.playing || this.duration === 0 ? undefined : Math.min(this.#time, this.duration);
+    const time = Math.min(this.#time, this.duration || Number.POSITIVE_INFINITY);
+    return this.playing || !Number.isFinite(time) ? undefined : time;
   }
 
   get rate(): number {

@@ -1,3 +1,4 @@
+import logo from "../icon.svg";
 import { App } from "./app";
 import { fileNamedBy, levelAt } from "./document/address";
 import { startEngine } from "./engine/start";
@@ -10,7 +11,12 @@ const status = document.createElement("p");
 
 function fail(lead: string, error: unknown): void {
   status.role = "alert";
-  status.textContent = `${lead} ${sentence(error instanceof Error ? error.message : String(error))}`;
+  const heading = Object.assign(document.createElement("strong"), { textContent: lead });
+  status.replaceChildren(
+    Object.assign(new Image(44, 44), { src: logo, alt: "" }),
+    heading,
+    sentence(error instanceof Error ? error.message : String(error)),
+  );
   document.body.replaceChildren(status);
 }
 
@@ -26,7 +32,7 @@ async function start(): Promise<void> {
     if (host) document.body.replaceChildren(status);
     await studio.resume(location.hash ? await levelAt(location.hash, studio.files) : undefined);
   } catch (error) {
-    fail("This link cannot be opened.", error);
+    fail("This level cannot be opened", error);
     const away = Object.assign(document.createElement("a"), { href: location.pathname });
     away.textContent = "Open Levelscope without it";
     return status.append(away);
@@ -37,4 +43,4 @@ async function start(): Promise<void> {
   if (import.meta.env.PROD) setTimeout(keepOffline, OFFLINE_DELAY_MS);
 }
 
-start().catch((error: unknown) => fail("Levelscope cannot start.", error));
+start().catch((error: unknown) => fail("Levelscope cannot start", error));

@@ -9,7 +9,7 @@ export class Options<T extends Values> {
 
   constructor(
     private readonly defaults: T,
-    /** The words that each text may be. Numbers are 0 or more. */
+    /** The words that a text may be, if not any. Numbers are 0 or more. */
     private readonly words: { [K in keyof T]?: readonly T[K][] },
     private readonly changed: () => void,
   ) {
@@ -31,7 +31,9 @@ export class Options<T extends Values> {
     const pick = ([key, usual]: [string, ToolOption]): [string, ToolOption] => {
       const value = saved[key];
       const words: readonly unknown[] | undefined = this.words[key];
-      const valid = typeof value === typeof usual && (words?.includes(value) ?? Number(value) >= 0);
+      const valid =
+        typeof value === typeof usual &&
+        (words?.includes(value) ?? (typeof value !== "number" || value >= 0));
       return [key, valid && value !== undefined ? value : usual];
     };
     this.set(Object.fromEntries(Object.entries(this.defaults).map(pick)) as T);

@@ -44,13 +44,22 @@ export abstract class Screen extends LitElement {
   override updated(): void {
     const { tool, palette, theme } = this.bench;
     if (this.dataset.theme !== theme) this.dataset.theme = theme;
-    if (tool.clock) this.#chart.show(tool.chart?.(), palette, tool.clock.time / tool.clock.duration);
+    // A plot that is not destroyed is never collected, so one that rests is given up.
+    const spec = this.bench.compares && !this.resting ? tool.chart?.() : undefined;
+    this.#chart.show(spec, palette, tool.clock ? tool.clock.time / tool.clock.duration : 0);
     if (!this.resting) this.map.draw();
   }
 
   protected timeline(): TemplateResult | "" {
     const { tool, changed } = this.bench;
-    return tool.clock ? timeline(tool.clock, this.#chart, tool.chart?.(), changed) : "";
+    return tool.clock
+      ? timeline(
+          tool.clock,
+          tool.chart && this.bench.compares ? this.#chart : undefined,
+          tool.chart?.(),
+          changed,
+        )
+      : "";
   }
 
   #schedule(): void {

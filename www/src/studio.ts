@@ -52,7 +52,7 @@ export class Studio extends Workbench {
   async resume(link: Opened | undefined): Promise<void> {
     const saved = link ? undefined : await this.autosave.first();
     // A link's level is kept only once it is edited, and then as a level of its own.
-    this.#linked = link && { ...link.version, pristine: true };
+    this.#linked = link && { ...link.version, pristine: true, linked: true };
     const version = this.#linked ?? (saved && (await this.#load(saved)));
     if (version) this.own = new Project(version, this.changed);
     this.showAs(link?.view ?? { tool: this.own.scene.level.shapes.length > 0 ? "tour" : "edit" });
@@ -65,8 +65,10 @@ export class Studio extends Workbench {
 
   saveSoon(): void {
     const { now } = this.own.history;
+    // Until a link's level is edited, leaving the link goes back to what this tab showed before.
+    if (this.#linked === now) return;
     this.autosave.watch(now);
-    if (!this.#linked || this.#linked === now) return;
+    if (!this.#linked) return;
     // Or a reload would go back to the link, and not to the work done on it.
     history.replaceState(null, "", location.pathname + location.search);
     this.#linked = undefined;
@@ -162,7 +164,12 @@ export class Studio extends Workbench {
     this.saveSoon();
     this.own.replace(version);
     this.tell(undefined);
-    this.showAs(view ?? { tool: this.toolName, options: this.tool.options?.save() });
+    this.showAs(
+      view ?? {
+        tool: this.toolName,
+        options: this.toolName === "study" ? undefined : this.tool.options?.save(),
+      },
+    );
   }
 }
 

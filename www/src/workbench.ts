@@ -1,16 +1,25 @@
 import type { Bounds, Level, Place, PlanResponse, Point, Repair, Scene, Viewing } from "../generated/api";
+import { CompareTool } from "./balance/compare-tool";
+import { FloodTool } from "./balance/flood-tool";
+import { MapTool } from "./balance/map-tool";
+import { RuleTool } from "./balance/rule-tool";
+import { RulerTool } from "./balance/ruler-tool";
+import { SightTool } from "./balance/sight-tool";
+import { TimingTool } from "./balance/timing-tool";
 import { Project, type Version } from "./document/project";
 import { Lane } from "./engine/lane";
 import type { Kind } from "./engine/messages";
 import { Query, type Work } from "./engine/query";
+import { CameraTool } from "./explore/camera-tool";
+import { StudyTool } from "./explore/study-tool";
+import { SummaryTool } from "./explore/summary-tool";
+import { TourTool } from "./explore/tour-tool";
 import { PALETTES, type Palette } from "./map/palette";
 import type { Subject } from "./map/sheet";
 import { Viewport } from "./map/viewport";
-import { CameraTool } from "./tools/camera-tool";
-import { FloodTool } from "./tools/flood-tool";
-import type { Bench, Notice, Tool } from "./tools/tool";
-import { TourTool } from "./tools/tour-tool";
+import type { Bench, LaneName, Notice, Plot, Tool } from "./tools/tool";
 import { type ToolName, toolNamed } from "./tools/workspaces";
+import { plotOf } from "./ui/plots";
 
 const NOTICE_MS = 8000;
 const NONE: Repair[] = [];
@@ -23,8 +32,7 @@ export class Workbench implements Bench {
   onChange: () => void = () => {};
   readonly changed = (): void => this.onChange();
   readonly viewport = new Viewport();
-  /** What must follow the pointer has a worker to itself, so that it never queues behind a tour. */
-  readonly lanes = { live: new Lane(), background: new Lane() };
+  readonly #lanes = new Map<LaneName, Lane>();
   readonly info: Query<"info"> = this.query("live");
   readonly plan: Query<"plan"> = this.query("live");
   toolName: ToolName = "tour";
@@ -33,6 +41,8 @@ export class Workbench implements Bench {
   selected: string | undefined;
   theme: keyof typeof PALETTES = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   notice: Notice | undefined;
+  /** Whether there is a chart or a table on which to show more than the one answer. */
+  compares = true;
   /** Some work has lagged, and the stages that follow it are not all done. */
   busy = false;
 
@@ -48,7 +58,19 @@ export class Workbench implements Bench {
 
   constructor(first: Version) {
     this.own = new Project(first, this.changed);
-    this.tools = { tour: new TourTool(this), cameras: new CameraTool(this), flood: new FloodTool(this) };
+    this.tools = {
+      tour: new TourTool(this),
+      cameras: new CameraTool(this),
+      study: new StudyTool(this),
+      summary: new SummaryTool(this),
+      flood: new FloodTool(this),
+      timings: new TimingTool(this),
+      sight: new SightTool(this),
+      maps: new MapTool(this),
+      ruler: new RulerTool(this),
+      rules: new RuleTool(this),
+      compare: new CompareTool(this),
+    };
   }
 
   get project(): Project {
@@ -92,12 +114,18 @@ export class Workbench implements Bench {
       rate: clock?.chosenRate,
       selected: this.selected,
       options: options?.save(),
+      baseline: this.toolName === "compare" ? this.project.baseline : undefined,
     };
     return { ...this.project.scene, view };
   }
 
-  query<K extends Kind>(lane: "live" | "background"): Query<K> {
-    return new Query(this.lanes[lane], this.changed);
+  get plots(): Plot[] {
+    const chart = this.tool.chart?.();
+    return chart ? [plotOf(chart, this.palette)] : (this.tool.plots?.() ?? []);
+  }
+
+  query<K extends Kind>(lane: LaneName, quiet = false): Query<K> {
+    return new Query(this.#lane(lane), this.changed, quiet);
   }
 
   /** Brings every answer in line with the scene. Cheap when nothing has changed. */
@@ -119,14 +147,18 @@ export class Workbench implements Bench {
       this.#window = undefined;
     }
     this.tool.sync();
-    this.busy = this.work.some((each) => (this.busy ? each.pending : each.lagging));
+    this.busy = this.work.some((each) => (this.busy ? each.awaited : each.lagging));
   }
 
   /** Resolves once every answer is for the scene and the time as they are. */
   async settled(): Promise<void> {
-    const lanes = Object.values(this.lanes);
-    for (this.sync(); lanes.some((lane) => !lane.idle); this.sync())
+    const lanes = [...this.#lanes.values()];
+    // A sync that cancels a job leaves its lane idle, and only the next one asks again.
+    for (let quiet = 0; quiet < 2; ) {
+      this.sync();
+      quiet = lanes.every((lane) => lane.idle) ? quiet + 1 : 0;
       await Promise.all(lanes.map((lane) => lane.drained()));
+    }
   }
 
   fit(window?: Bounds): void {
@@ -141,7 +173,8 @@ export class Workbench implements Bench {
   }
 
   /** Shows the scene as a sender saw it. What the view does not say starts afresh. */
-  showAs({ tool, window, time, rate, selected, options }: Viewing): void {
+  showAs({ tool, window, time, rate, selected, options, baseline }: Viewing): void {
+    if (baseline) this.project.compareWith(baseline);
     for (const each of Object.values(this.tools)) each.clock?.restart(this.autoplay);
     const name = toolNamed(tool);
     this.chooseTool(name && this.tools[name] ? name : "tour");
@@ -173,7 +206,7 @@ export class Workbench implements Bench {
 
   /** Whatever is still wanted is asked for again by the next sync. */
   stopWorkers(): void {
-    for (const lane of Object.values(this.lanes)) lane.stop();
+    for (const lane of [...this.#lanes.values()]) lane.stop();
   }
 
   /** The nearest place on the floor within this many pixels, if any. */
@@ -181,10 +214,16 @@ export class Workbench implements Bench {
     const { snapshot } = this.project;
     const place = { at: this.viewport.tidy(point, 0.5) };
     const request = { type: "snap", place, reach: pixels / this.viewport.scale, walkable } as const;
-    const outcome = await this.lanes.live.ask<"snap">(snapshot, request).outcome;
+    const outcome = await this.#lane("live").ask<"snap">(snapshot, request).outcome;
     return "value" in outcome && snapshot === this.project.snapshot
       ? (outcome.value.place ?? undefined)
       : undefined;
+  }
+
+  #lane(name: LaneName): Lane {
+    const lane = this.#lanes.get(name) ?? new Lane();
+    this.#lanes.set(name, lane);
+    return lane;
   }
 
   /** Its unfinished work would hold up what comes next. */

@@ -15,6 +15,7 @@ export interface Saved {
   time: number;
   /** Changes with every write, which tells a tab that another has been at its level. */
   stamp: string;
+  linked?: boolean;
 }
 
 export class Autosave {
@@ -25,7 +26,7 @@ export class Autosave {
   readonly #changed: () => void;
   /** Where each level that this tab has held is stored, and what was last written there. */
   readonly #slots = new Map<string, { key: string; stamp?: string; scene?: Scene }>();
-  readonly #waiting = new Map<string, Scene>();
+  readonly #waiting = new Map<string, Version>();
   #database: Promise<IDBPDatabase> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #writing: Promise<void> = Promise.resolve();
@@ -48,7 +49,7 @@ export class Autosave {
     const { id, scene, pristine } = version;
     const slot = this.#slots.get(id);
     if (slot?.scene === scene || (pristine && !slot)) this.#waiting.delete(id);
-    else this.#waiting.set(id, scene);
+    else this.#waiting.set(id, version);
     if (switched) this.#remember();
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.flush(), DELAY_MS);
@@ -57,7 +58,7 @@ export class Autosave {
   flush(): Promise<void> {
     this.#writing = this.#writing.then(async () => {
       try {
-        for (const [id, scene] of this.#waiting) await this.#write(id, scene);
+        for (const version of this.#waiting.values()) await this.#write(version);
         this.error = undefined;
       } catch (error) {
         const full = error instanceof DOMException && error.name === "QuotaExceededError";
@@ -93,7 +94,7 @@ export class Autosave {
       ["index", "scenes"].map((store) => transaction.objectStore(store).get(key)),
     );
     if (!saved) throw new Error("another tab has deleted it");
-    const version = { id: newId(), scene: readScene(file), repairs: [] };
+    const version = { id: newId(), scene: readScene(file), repairs: [], linked: saved.linked };
     this.#slots.set(version.id, { key, stamp: saved.stamp, scene: version.scene });
     return version;
   }
@@ -111,23 +112,23 @@ export class Autosave {
     return this.#slots.get(this.#watched?.id ?? "")?.key === key;
   }
 
-  async #write(id: string, scene: Scene): Promise<void> {
+  async #write({ id, scene, linked }: Version): Promise<void> {
     const transaction = (await this.#open()).transaction(["index", "scenes"], "readwrite");
     const [index, slot] = [transaction.objectStore("index"), this.#slots.get(id)];
     const put = async (): Promise<Saved> => {
       const stored: Saved | undefined = slot && (await index.get(slot.key));
       // If another tab has written there since, both keep their work: this one moves to a copy.
       const key = slot && stored?.stamp === slot.stamp ? slot.key : newId();
-      const saved = { key, name: scene.name, time: Date.now(), stamp: newId() };
+      const saved = { key, name: scene.name, time: Date.now(), stamp: newId(), linked };
       await transaction.objectStore("scenes").put({ ...sceneHeader(), ...scene }, key);
       await index.put(saved, key);
       return saved;
     };
     const [{ key, stamp }] = await Promise.all([put(), transaction.done]);
     this.#slots.set(id, { key, stamp, scene });
-    if (this.#waiting.get(id) === scene) this.#waiting.delete(id);
+    if (this.#waiting.get(id)?.scene === scene) this.#waiting.delete(id);
     // An undo during the write went back to what was stored before it.
-    if (this.#watched?.id === id && this.#watched.scene !== scene) this.#waiting.set(id, this.#watched.scene);
+    if (this.#watched?.id === id && this.#watched.scene !== scene) this.#waiting.set(id, this.#watched);
     this.#remember();
   }
 

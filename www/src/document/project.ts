@@ -1,7 +1,19 @@
-import type { Choices, Level, Markers, Repair, Scene, Settings, Viewing } from "../../generated/api";
+import type {
+  Brief,
+  Choices,
+  Level,
+  Markers,
+  Questions,
+  Repair,
+  Revision,
+  Scene,
+  Settings,
+  Viewing,
+} from "../../generated/api";
 import type { Snapshot } from "../engine/messages";
 import { memo } from "../memo";
 import { History } from "./history";
+import { followRenames } from "./renaming";
 
 /** A scene at one moment. */
 export interface Version {
@@ -12,6 +24,8 @@ export interface Version {
   repairs: Repair[];
   /** A sample or a blank level that has not been touched is not worth saving. */
   pristine?: boolean;
+  /** It came from a link. */
+  linked?: boolean;
   /** The host that it was fetched from. */
   host?: string;
 }
@@ -22,6 +36,7 @@ export interface Opened {
   view: Viewing | undefined;
 }
 
+const NO_QUESTIONS: Questions = { rules: [], formulas: [], ruler: [] };
 export const NO_CHOICES: Choices = { layers: {}, floor_at: [] };
 
 export function opened({ view, ...scene }: Scene, repairs: Repair[] = [], host?: string): Opened {
@@ -53,9 +68,35 @@ export class Project {
     }),
   );
 
+  readonly #brief = memo(
+    (markers: Markers, settings: Settings, questions: Questions): Brief => ({ markers, settings, questions }),
+  );
+  /** What each level is compared with, by its id. */
+  readonly #baselines = new Map<string, Revision>();
+
   constructor(first: Version, changed: () => void) {
     this.history = new History(first);
     this.#changed = changed;
+    this.#opened();
+  }
+
+  get questions(): Questions {
+    return this.scene.questions ?? NO_QUESTIONS;
+  }
+
+  /** The same object for as long as only the level changes. */
+  get brief(): Brief {
+    return this.#brief(this.scene.markers, this.scene.settings, this.questions);
+  }
+
+  /** Until the user picks another, the level as it was opened. */
+  get baseline(): Revision {
+    return this.#baselines.get(this.history.now.id) ?? this.scene;
+  }
+
+  compareWith({ name, level, markers, settings }: Revision): void {
+    this.#baselines.set(this.history.now.id, { name, level, markers, settings });
+    this.#changed();
   }
 
   get scene(): Scene {
@@ -85,11 +126,16 @@ export class Project {
   /** Undo brings the last level back, with its markers. */
   replace(version: Version): void {
     this.history.push(version);
+    this.#opened();
     this.#changed();
   }
 
   setMarkers(change: Partial<Markers>, gesture?: unknown): void {
     this.edit({ markers: { ...this.scene.markers, ...change } }, gesture);
+  }
+
+  setQuestions(change: Partial<Questions>, gesture?: unknown): void {
+    this.edit({ questions: { ...this.questions, ...change } }, gesture);
   }
 
   setSettings(change: Partial<Settings>): void {
@@ -103,7 +149,17 @@ export class Project {
   }
 
   edit(change: Partial<Scene>, gesture?: unknown): void {
-    this.history.push({ ...this.history.now, scene: { ...this.scene, ...change }, pristine: false }, gesture);
+    const changed = { ...this.scene, ...change };
+    const questions = followRenames(this.scene, changed);
+    this.history.push(
+      { ...this.history.now, scene: questions ? { ...changed, questions } : changed, pristine: false },
+      gesture,
+    );
     this.#changed();
+  }
+
+  #opened(): void {
+    if (!this.#baselines.has(this.history.now.id))
+      this.compareWith({ ...this.scene, name: "the level was opened" });
   }
 }

@@ -13,7 +13,7 @@ const STYLES = `
     border: 1px solid #80808050; border-radius: 10px; isolation: isolate; }
   :host([hidden]) { display: none; }
   p { position: absolute; inset: 0; display: grid; place-content: center; margin: 0; padding: 2em;
-    font: 14px / 1.5 system-ui, sans-serif; text-align: center; overflow-wrap: anywhere; transition: color 1ms; }`;
+    font: 14px / 1.5 system-ui, sans-serif; letter-spacing: normal; text-transform: none; text-align: center; overflow-wrap: anywhere; transition: color 1ms; }`;
 /** It starts a little before it is scrolled into view. */
 const MARGIN = "100px";
 
@@ -97,9 +97,10 @@ export class LevelScopeElement extends Base {
 
   /** The map or the chart, with its legend. */
   async picture(format: "png" | "svg" = "png", of: "map" | "chart" = "map"): Promise<Blob> {
+    if (!["png", "svg"].includes(format)) throw new Error(`a picture is "png" or "svg", not "${format}"`);
     await this.ready();
     const [{ bench }, { pictureOf }] = await Promise.all([this.#start(), import("../export/pictures.js")]);
-    return pictureOf(bench, of === "chart" ? "Chart" : "Map", format === "svg" ? "SVG" : "PNG");
+    return pictureOf(bench, of === "chart" ? 0 : "Map", format === "svg" ? "SVG" : "PNG");
   }
 
   connectedCallback(): void {
@@ -158,6 +159,8 @@ export class LevelScopeElement extends Base {
       (viewer) => loading === this.#loading && this.#show(viewer),
       ({ message }: Error) => {
         if (loading !== this.#loading) return;
+        // The next method call, or the next return into view, tries again.
+        this.#loading = undefined;
         this.#say("alert", `This map cannot be shown: ${message}.`);
         this.dispatchEvent(new CustomEvent("error", { detail: message }));
       },
@@ -173,7 +176,7 @@ export class LevelScopeElement extends Base {
     this.#viewer = viewer;
     this.#say(null, "");
     this.#dress();
-    for (const type of ["answer", "change"]) {
+    for (const type of ["answer", "change", "error"]) {
       viewer.addEventListener(type, (event) => {
         this.dispatchEvent(new CustomEvent(type, { detail: (event as CustomEvent).detail }));
       });
@@ -190,7 +193,7 @@ export class LevelScopeElement extends Base {
       theme === "dark" || (theme !== "light" && isLight(getComputedStyle(this.#status).color))
         ? "dark"
         : "light";
-    this.#viewer.toggleAttribute("data-chart", this.hasAttribute("chart"));
+    bench.compares = this.hasAttribute("chart");
     bench.changed();
   }
 }

@@ -7,8 +7,8 @@ import { Lane, resultOf } from "../engine/lane";
 import { startEngine } from "../engine/start";
 import { MapView } from "../map/map-view";
 import { SCREEN_STYLES, Screen } from "../screen";
-import { toolNamed } from "../tools/workspaces";
-import { metres, sentence } from "../ui/format";
+import { toolNamed, WORKSPACES } from "../tools/workspaces";
+import { guessedScale, sentence } from "../ui/format";
 import { iconButton } from "../ui/icons";
 import { legend } from "../ui/legend";
 import { Workbench } from "../workbench";
@@ -48,7 +48,7 @@ export async function createViewer(source: string | Scene, wishes: () => Wishes)
 export class Viewer extends Screen {
   static override styles = [SCREEN_STYLES, unsafeCSS(viewerStyles)];
   protected override resting = true;
-  #announced: { version: Version; answer?: string };
+  #announced: { version: Version; answer?: string; error?: string };
   #fault: string | undefined;
 
   constructor(
@@ -68,6 +68,7 @@ export class Viewer extends Screen {
     this.resting = !visible;
     this.bench.changed();
     if (visible) return;
+    this.requestUpdate();
     this.bench.stopWorkers();
     this.map.easel.rest();
   }
@@ -77,7 +78,14 @@ export class Viewer extends Screen {
     const { workspace, autoplay, time } = this.wishes();
     const own: Viewing = authored.view ?? {};
     const tool = toolNamed(workspace, own.tool) ?? toolNamed(own.tool);
-    if (workspace && !toolNamed(workspace)) throw new Error(`there is no workspace named "${workspace}"`);
+    if (workspace && !toolNamed(workspace))
+      throw new Error(
+        `there is no workspace named "${workspace}". Use one of: ${WORKSPACES.flatMap(([, tools]) =>
+          tools.map(([name]) => name),
+        )
+          .filter((name) => name !== "edit")
+          .join(", ")}, explore, balance`,
+      );
     const view = tool === toolNamed(own.tool) ? own : { tool, window: own.window };
     // Unless it plays or has a moment of its own, it shows the end.
     const still = time ?? view.time ?? Number.POSITIVE_INFINITY;
@@ -100,6 +108,8 @@ export class Viewer extends Screen {
   async settled(): Promise<void> {
     await this.bench.settled();
     if (this.resting) this.bench.stopWorkers();
+    this.requestUpdate();
+    if (this.isConnected) await this.updateComplete;
     const error = this.#error;
     if (error) throw new Error(error);
   }
@@ -107,22 +117,20 @@ export class Viewer extends Screen {
   /** To the map as the reader has it now. */
   async link(): Promise<string> {
     const page = this.wishes().page ?? "";
-    const made = errand(resultOf(files.run("writeLink", this.bench.shown)));
-    return made.then(
-      ({ fragment }) => `${page}#${fragment}`,
-      (error) => (this.file ? `${page}#src=${this.file}` : Promise.reject(error)),
+    // The file has what no link can hold, but not the reader's edits.
+    const file =
+      this.file && this.bench.project.history.now === this.authored.version && `${page}#src=${this.file}`;
+    return errand(resultOf(files.run("writeLink", this.bench.shown))).then(
+      ({ fragment, left_out }) => (left_out.length > 0 && file) || `${page}#${fragment}`,
+      (error) => file || Promise.reject(error),
     );
   }
 
   override render(): TemplateResult {
     const { bench, map } = this;
     const [figure, text, caveat] = bench.tool.lead?.() ?? [];
-    const { scale_is_guess, metres_per_unit } = bench.project.scene.settings;
     const problem = this.#error;
-    const caveats = [
-      problem ? sentence(problem) : caveat,
-      scale_is_guess ? `One unit is taken as ${metres(metres_per_unit)}, which is a guess.` : "",
-    ]
+    const caveats = [problem ? sentence(problem) : caveat, guessedScale(bench.project.scene.settings)]
       .join(" ")
       .trim();
     const zoom = (factor: number): void => {
@@ -133,8 +141,7 @@ export class Viewer extends Screen {
       <header>
         <p class="answer" aria-busy=${this.#waiting} ?data-stale=${bench.tool.stale}><strong>${figure}</strong> ${text}</p>
         <div role="group" aria-label="Map controls">
-          ${iconButton("plus", "Zoom in (or Ctrl and the wheel)", () => zoom(1.5))}
-          ${iconButton("minus", "Zoom out", () => zoom(1 / 1.5))}
+          <span class="zoom">${iconButton("plus", "Zoom in (or Ctrl and the wheel)", () => zoom(1.5))}${iconButton("minus", "Zoom out", () => zoom(1 / 1.5))}</span>
           ${iconButton("undo", "Reset", () => this.reset())}
           ${this.wishes().page ? iconButton("outward", "Open in Levelscope", () => this.#openPage()) : nothing}
         </div>
@@ -159,7 +166,9 @@ export class Viewer extends Screen {
     const [last, version] = [this.#announced, project.history.now];
     const [figure, text, caveat = ""] = tool.lead?.() ?? [];
     const answer = this.#waiting ? last.answer : [figure, text, caveat].join();
-    this.#announced = { version, answer };
+    const error = this.#error;
+    this.#announced = { version, answer, error };
+    if (error && error !== last.error) this.dispatchEvent(new CustomEvent("error", { detail: error }));
     if (version !== last.version) this.dispatchEvent(new CustomEvent("change", { detail: version.scene }));
     if (answer !== last.answer)
       this.dispatchEvent(new CustomEvent("answer", { detail: { figure, text, caveat: caveat.trim() } }));

@@ -1,3 +1,4 @@
+import type { Response } from "../../generated/api";
 import type { Errands, FromWorker, Kind, RequestOf, ResponseOf, Snapshot, ToWorker } from "./messages";
 import { compiled } from "./modules";
 // Inlined, as a browser starts no worker from another origin's file.
@@ -21,7 +22,7 @@ export async function resultOf<T>(ticket: Ticket<T>): Promise<T> {
 interface Waiter {
   outcome: Promise<unknown>;
   settle(outcome: Outcome<unknown>): void;
-  progress?: (share: number) => void;
+  progress?: (share: number, best: Response | null) => void;
 }
 
 /** One worker, started when first needed and replaced if it fails. */
@@ -97,7 +98,8 @@ export class Lane {
         (module) => worker?.postMessage({ type: "module", name: message.name, module } satisfies ToWorker),
         (error: Error) => worker === this.#worker && this.stop({ error: error.message }),
       );
-    else if (message.type === "progress") this.#waiters.get(message.id)?.progress?.(message.share);
+    else if (message.type === "progress")
+      this.#waiters.get(message.id)?.progress?.(message.share, message.best);
     else if (message.type === "done") this.#settle(message.id, { value: message.result });
     else if (message.type === "refused")
       this.#settle(message.id, { error: message.message, wantsFile: message.wantsFile });

@@ -41,7 +41,8 @@ export type ToWorker =
 
 export type FromWorker =
   | { type: "wants"; name: ModuleName }
-  | { type: "progress"; id: number; share: number }
+  /** `best` is the best answer so far, if it has improved. */
+  | { type: "progress"; id: number; share: number; best: Response | null }
   | { type: "done"; id: number; result: unknown }
   /** `wantsFile` names a file that would mend it. */
   | { type: "refused"; id: number; message: string; wantsFile?: string }

@@ -10,7 +10,9 @@ const NOTICEABLE_MS = 250;
 export interface Work {
   /** The answer in hand, if any, is for older inputs. */
   readonly pending: boolean;
-  /** Pending, and no answer has come for long enough to notice. */
+  /** Pending, and with nothing to show meanwhile. */
+  readonly awaited: boolean;
+  /** Awaited, and no answer has come for long enough to notice. */
   readonly lagging: boolean;
   /** From 0 to 1, which means answered. */
   readonly progress: number;
@@ -28,13 +30,17 @@ export class Query<K extends Kind> implements Work {
   #progress = 0;
   #lagging = false;
   #lagTimer: ReturnType<typeof setTimeout> | undefined;
-  readonly #lane: Pick<Lane, "ask">;
+  readonly #lane: Pick<Lane, "ask" | "stop">;
   readonly #changed: () => void;
   #wanted: { snapshot: Snapshot; inputs: unknown[]; request: () => RequestOf<K> } | undefined;
-  #running: { inputs: unknown[]; began: number; cancel(): void } | undefined;
+  #running: { inputs: unknown[]; began: number; early?: ResponseOf<K>; cancel(): void } | undefined;
   #answer: { snapshot: Snapshot; inputs: unknown[]; value?: ResponseOf<K>; error?: string } | undefined;
 
-  constructor(lane: Pick<Lane, "ask">, changed: () => void) {
+  constructor(
+    lane: Pick<Lane, "ask" | "stop">,
+    changed: () => void,
+    private readonly quiet = false,
+  ) {
     this.#lane = lane;
     this.#changed = changed;
   }
@@ -49,7 +55,16 @@ export class Query<K extends Kind> implements Work {
   }
 
   get lagging(): boolean {
-    return this.pending && this.#lagging;
+    return this.awaited && this.#lagging;
+  }
+
+  get awaited(): boolean {
+    return this.pending && !this.quiet && !this.early;
+  }
+
+  /** The best answer so far, of a search that is still running. */
+  get early(): ResponseOf<K> | undefined {
+    return this.#running?.inputs === this.#wanted?.inputs ? this.#running?.early : undefined;
   }
 
   get progress(): number {
@@ -84,6 +99,11 @@ export class Query<K extends Kind> implements Work {
     this.#running?.cancel();
   }
 
+  /** Ends the worker, for a query that has a lane to itself. */
+  release(): void {
+    this.#lane.stop();
+  }
+
   halt(): void {
     if (this.#wanted && this.pending) this.#answer = { ...this.#wanted, error: "you stopped this analysis" };
     this.#running?.cancel();
@@ -96,8 +116,9 @@ export class Query<K extends Kind> implements Work {
   #ask(): void {
     if (!this.#wanted || !this.pending) return;
     const { snapshot, inputs, request } = this.#wanted;
-    const ticket = this.#lane.ask<K>(snapshot, request(), (share) => {
+    const ticket = this.#lane.ask<K>(snapshot, request(), (share, best) => {
       this.#progress = share;
+      if (best && this.#running) this.#running.early = best as ResponseOf<K>;
       this.#changed();
     });
     this.#progress = 0;

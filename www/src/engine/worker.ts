@@ -85,9 +85,9 @@ function work(): void {
       engine ??= new Engine(snapshot.level, snapshot.settings);
       task.job ??= engine.start(task.request);
       let status = task.job.step(1);
-      while (typeof status === "number" && performance.now() < deadline) status = task.job.step(4);
+      while (typeof status === "number" && performance.now() < deadline) status = task.job.step(1);
       if (typeof status === "number") {
-        send({ type: "progress", id, share: status });
+        send({ type: "progress", id, share: status, best: task.job.best() });
       } else {
         send({ type: "done", id, result: status }, buffersIn(status));
         drop(id);

@@ -2,8 +2,9 @@
 import type { Point } from "../../generated/api";
 import type { Palette } from "../map/palette";
 import type { Key } from "../tools/tool";
-import { FONT, type Markup, svg, widthOf, wrapped } from "./svg";
+import { type Markup, svg } from "../ui/svg";
 import { hatch } from "./svg-painter";
+import { FONT, widthOf, wrapped } from "./text";
 
 const MARGIN = 18;
 const LINE = 18;

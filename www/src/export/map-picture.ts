@@ -4,12 +4,13 @@ import { SharedEasel } from "../map/easel";
 import type { Painter } from "../map/painter";
 import type { Viewport } from "../map/viewport";
 import type { Pin } from "../tools/tool";
-import { duration, metres } from "../ui/format";
+import { duration, guessedScale } from "../ui/format";
 import { keysOf } from "../ui/legend";
+import { Markup, svg } from "../ui/svg";
 import type { Workbench } from "../workbench";
 import { canvasFor, type Framed, framed } from "./figure";
-import { imageOf, Markup, svg, widthOf } from "./svg";
 import { SvgPainter } from "./svg-painter";
+import { imageOf, widthOf } from "./text";
 
 /** What the stage shows, with its answer and its legend. Call `close` when done. */
 export class MapPicture {
@@ -28,10 +29,7 @@ export class MapPicture {
     this.#map = canvasFor(this.#size, ratio);
     this.#easel = new SharedEasel(this.#map);
     const { name, settings } = bench.project.scene;
-    const guess = settings.scale_is_guess
-      ? `One unit is taken as ${metres(settings.metres_per_unit)}, which is a guess.`
-      : "";
-    const caption = [...(bench.tool.lead?.() ?? []), guess].join(" ");
+    const caption = [...(bench.tool.lead?.() ?? []), guessedScale(settings)].join(" ");
     this.frame = framed({
       title: name,
       caption,
@@ -72,7 +70,8 @@ export class MapPicture {
   }
 
   #raster(compose: (painter: Painter) => void): HTMLCanvasElement {
-    this.#easel.draw(this.#viewport, this.ratio, compose);
+    if (!this.#easel.draw(this.#viewport, this.ratio, compose))
+      throw new Error("the browser has lost its WebGL context. Try again");
     return this.#map;
   }
 
@@ -99,7 +98,7 @@ export class MapPicture {
 ${pinsOf(this.bench, this.#viewport).map(pin)}
 <path d="M${width - 18} ${height - 4}h${-scale.pixels}" stroke="${palette.muted}" stroke-width="2"/>
 <text x="${width - 18 - scale.pixels / 2}" y="${height - 9}" fill="${palette.muted}" ${halo}>${scale.text}</text>
-${tool.clock && svg`<text x="18" y="${height - 6}" font-size="14" text-anchor="start" fill="${palette.ink}" ${halo}>At ${duration(tool.clock.time)}</text>`}
+${tool.clock && tool.clock.time < tool.clock.duration && svg`<text x="18" y="${height - 6}" font-size="14" text-anchor="start" fill="${palette.ink}" ${halo}>At ${duration(tool.clock.time)}</text>`}
 </g>`;
   }
 }

@@ -38,10 +38,15 @@ async function save(bench: Workbench, root: ParentNode, ending: string, make: Ma
 export function savePicture(
   bench: Workbench,
   root: ParentNode,
-  what: "Map" | "Chart",
+  what: "Map" | number,
   format: "PNG" | "SVG",
 ): Promise<void> {
-  return save(bench, root, `${what}.${format}`, () => pictureOf(bench, what, format));
+  return save(
+    bench,
+    root,
+    `${what === "Map" ? what : (bench.plots[what]?.title.replace(/[,%]/g, "") ?? "")}.${format}`,
+    () => pictureOf(bench, what, format),
+  );
 }
 
 export async function saveAnimation(bench: Workbench, root: ParentNode): Promise<void> {

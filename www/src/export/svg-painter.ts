@@ -2,6 +2,7 @@ import type { Point } from "../../generated/api";
 import {
   type FillStyle,
   type FloodStyle,
+  type HeatStyle,
   Painter,
   type Rows,
   type StrokeKind,
@@ -9,7 +10,7 @@ import {
 } from "../map/painter";
 import type { Colour } from "../map/palette";
 import type { Viewport } from "../map/viewport";
-import { Markup, short, svg } from "./svg";
+import { Markup, short, svg } from "../ui/svg";
 
 /** How many numbers a row of each kind has, and which of its points are joined. */
 const ROWS = { dots: [2, 0, 0], lines: [4, 0, 1], walls: [4, 0, 1], rims: [6, 1, 2] } as const;
@@ -68,6 +69,10 @@ export class SvgPainter extends Painter {
     this.parts.push(
       svg`<path d="${path}" fill="none" stroke="${hex(colour)}" stroke-opacity="${colour[3]}" stroke-width="${width}" ${ends}/>`,
     );
+  }
+
+  heat(rows: Rows, style: HeatStyle): void {
+    this.parts.push(this.raster((painter) => painter.heat(rows, style)));
   }
 
   flood(floor: Float64Array, teams: [Float64Array, Colour][], style: FloodStyle): void {

@@ -8,7 +8,7 @@ import type { Viewport } from "./viewport";
 type Compose = (painter: Painter) => void;
 
 export interface Easel {
-  draw(viewport: Viewport, pixelRatio: number, compose: Compose): void;
+  draw(viewport: Viewport, pixelRatio: number, compose: Compose): unknown;
   /** Frees what it holds on the GPU, until it next draws. */
   rest(): void;
 }
@@ -64,7 +64,8 @@ export class SharedEasel implements Easel {
     canvas.addEventListener("contextrestored", redraw);
   }
 
-  draw(viewport: Viewport, pixelRatio: number, compose: Compose): void {
+  /** Returns false if the context was lost meanwhile. */
+  draw(viewport: Viewport, pixelRatio: number, compose: Compose): boolean {
     if (!shared || shared.gl?.isContextLost()) {
       const canvas = document.createElement("canvas");
       shared = { canvas, renderer: new Renderer(canvas), gl: canvas.getContext("webgl2") };
@@ -77,10 +78,14 @@ export class SharedEasel implements Easel {
     if (source.height < height) source.height = height;
     const size: Point = [width, height];
     this.#painter.draw(viewport, size, pixelRatio, compose);
-    if (gl?.isContextLost()) return void setTimeout(this.redraw, RETRY_MS);
+    if (gl?.isContextLost()) {
+      setTimeout(this.redraw, RETRY_MS);
+      return false;
+    }
     const target = this.canvas.getContext("2d");
     target?.clearRect(0, 0, ...size);
     target?.drawImage(source, 0, source.height - height, ...size, 0, 0, ...size);
+    return true;
   }
 
   rest(): void {

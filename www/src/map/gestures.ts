@@ -18,7 +18,8 @@ export interface GestureTarget {
   grab(pixel: Point, event: PointerEvent): Drag | undefined;
   click(pixel: Point, event: PointerEvent): void;
   doubleClick(pixel: Point): void;
-  hover(pixel: Point): void;
+  /** With no pixel, the pointer has left. */
+  hover(pixel: Point | undefined): void;
   remove(pixel: Point): void;
 }
 
@@ -78,6 +79,7 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
   for (const type of ["touchstart", "touchmove"] as const)
     canvas.addEventListener(type, claimTouch, { passive: false });
 
+  canvas.addEventListener("pointerleave", () => target.hover(undefined));
   canvas.addEventListener("dblclick", (event) => target.doubleClick(pixelOf(event)));
   canvas.addEventListener("contextmenu", (event) => {
     if (target.guest) return;

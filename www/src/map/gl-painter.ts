@@ -3,6 +3,7 @@ import type { Renderer } from "../../generated/levelscope.js";
 import {
   type FillStyle,
   type FloodStyle,
+  type HeatStyle,
   Painter,
   type Rows,
   type StrokeKind,
@@ -57,6 +58,10 @@ export class GlPainter extends Painter {
 
   stroke(rows: Rows, kind: StrokeKind, style: StrokeStyle): void {
     if (rows?.length) this.#paints.push({ type: "stroke", layer: this.#layer(rows, kind), ...style });
+  }
+
+  heat(rows: Rows, style: HeatStyle): void {
+    if (rows?.length) this.#paints.push({ type: "heat", layer: this.#layer(rows, "fog"), ...style });
   }
 
   flood(floor: Float64Array, teams: [Float64Array, Colour][], style: FloodStyle): void {

@@ -39,7 +39,11 @@ export class MapInput implements GestureTarget {
 
   get cursor(): string {
     const { tool, placing } = this.#bench;
-    return (tool.input?.overItem ?? this.#overMarker) ? "move" : placing ? "crosshair" : "grab";
+    return (tool.input?.overItem ?? this.#overMarker)
+      ? "move"
+      : placing && (tool.input || tool.placer?.place)
+        ? "crosshair"
+        : "grab";
   }
 
   grab(pixel: Point, event: PointerEvent): Drag | undefined {
@@ -63,7 +67,7 @@ export class MapInput implements GestureTarget {
     const { placer, input } = bench.tool;
     if (input) return this.#then(input.click(this.viewport.toLevel(pixel), event));
     if (this.#pressedMarker) return;
-    if (!bench.placing || !placer) return this.#select(undefined);
+    if (!bench.placing || !placer?.place) return this.#select(undefined);
     const place = await bench.snap(this.viewport.toLevel(pixel), CLICK_REACH_PIXELS, placer.needsFooting);
     const refusal = placer.needsFooting
       ? "A walker cannot stand there. Click on the floor."
@@ -76,11 +80,12 @@ export class MapInput implements GestureTarget {
     this.#then(this.#bench.tool.input?.doubleClick?.(this.viewport.toLevel(pixel)));
   }
 
-  hover(pixel: Point): void {
-    const { input } = this.#bench.tool;
-    const over = this.#under(pixel, GRAB_PIXELS) !== undefined;
-    input?.hover?.(this.viewport.toLevel(pixel));
-    if (input?.hover || over !== this.#overMarker) this.changed();
+  hover(pixel: Point | undefined): void {
+    const [{ input, placer }, point] = [this.#bench.tool, pixel && this.viewport.toLevel(pixel)];
+    const over = pixel !== undefined && this.#under(pixel, GRAB_PIXELS) !== undefined;
+    if (point) input?.hover?.(point);
+    placer?.hover?.(over ? undefined : point);
+    if (input?.hover || placer?.hover || over !== this.#overMarker) this.changed();
     this.#overMarker = over;
   }
 

@@ -21,6 +21,8 @@ export interface Palette {
   paper: string;
   muted: string;
   series: string[];
+  /** Faint forms of the first two series. */
+  wash: [string, string];
 }
 
 export const PALETTES = {
@@ -39,6 +41,7 @@ export const PALETTES = {
     ink: "#f4f7fb",
     paper: "#0c1017",
     muted: "#97a4b8",
+    wash: ["#3a5f80", "#6b5c42"],
     series: ["#56b4e9", "#f0a11c", "#2bc497", "#dd8dbb", "#f0e442", "#f07a3c", "#8f9bff", "#b9c2cf"],
   },
   light: {
@@ -56,9 +59,25 @@ export const PALETTES = {
     ink: "#141b27",
     paper: "#ffffff",
     muted: "#586478",
+    wash: ["#bcd9ea", "#f5dfb8"],
     series: ["#0072b2", "#d98a00", "#009e73", "#c2609a", "#9a9000", "#d55e00", "#56b4e9", "#667085"],
   },
 } satisfies Record<string, Palette>;
+
+/** From least to most. These are stops of van der Walt and Smith's viridis, which is safe for colour-blind readers. */
+export const HEAT = ["#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#fde725"];
+
+/** Four steps of the heat ramp, for a legend. */
+export function heatKeys(
+  [low, high]: [number, number],
+  format: (value: number) => string,
+): { text: string; colour: string; look: "fill" }[] {
+  return [0, 2, 4, 6].map((stop) => ({
+    text: format(low + ((high - low) * stop) / 6),
+    colour: HEAT[stop] ?? "",
+    look: "fill",
+  }));
+}
 
 export function seriesColour(palette: Palette, index: number): string {
   return palette.series[index % palette.series.length] ?? palette.ink;

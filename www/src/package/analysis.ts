@@ -1,11 +1,16 @@
 // The analyses without a page, for Node, a worker or a browser.
 import type {
+  Avoid,
+  Brief,
   Camera,
   Choices,
+  NamedStart,
   Place,
   Point,
   Repair,
   Request,
+  Response,
+  Rule,
   Scene,
   SceneLink,
   Settings,
@@ -34,8 +39,8 @@ export interface OpenOptions {
 
 export interface RunOptions {
   signal?: AbortSignal;
-  /** From 0 to 1. */
-  onProgress?(share: number): void;
+  /** From 0 to 1. A search for cameras or a tour also hands over its best answer, whenever that has improved. */
+  onProgress?(share: number, best?: Response): void;
 }
 
 async function started<
@@ -59,6 +64,13 @@ export async function open(level: Content | Scene, options: OpenOptions = {}): P
     typeof level === "object" && "level" in level
       ? { scene: level, repairs: [] }
       : await imported(level, options);
+  const unknown = Object.keys(options.settings ?? {}).find(
+    (key) => !(key in scene.settings) && key !== "scale_is_guess",
+  );
+  if (unknown)
+    throw refusal(
+      `there is no setting named ${unknown}. There are: ${Object.keys(scene.settings).join(", ")}`,
+    );
   const known = options.settings?.metres_per_unit === undefined ? {} : { scale_is_guess: false };
   const settings = { ...scene.settings, ...known, ...options.settings };
   return new Analysis(wasm, wasm.readScene({ ...wasm.sceneHeader(), ...scene, settings }), repairs);
@@ -68,6 +80,8 @@ async function imported(
   level: Content,
   { name, companions = {}, choices }: OpenOptions,
 ): Promise<{ scene: Scene; repairs: Repair[] }> {
+  if (typeof level === "string" && /^[^\s(#]{1,260}\.[a-z][a-z\d]{1,5}$/i.test(level))
+    throw refusal(`${level} looks like a path. Read the file, and pass its content`);
   const importer = await started("importer", import("../../generated/importer.js"));
   const files = [
     [name ?? (level instanceof File ? level.name : "level"), level] as const,
@@ -86,6 +100,10 @@ async function imported(
   );
 }
 
+function refusal(message: string): Error {
+  return Object.assign(new Error(message), { name: "InputError" });
+}
+
 function placeOf(where: Where): Place {
   return "length" in where ? { at: [...where] } : where;
 }
@@ -100,7 +118,7 @@ function cameraOf(camera: Where | Camera): Camera {
  */
 export class Analysis {
   readonly #wasm: typeof Wasm;
-  readonly #engine: Wasm.Engine;
+  #engine: Wasm.Engine | undefined;
 
   /** Use `open`. */
   constructor(
@@ -119,13 +137,14 @@ export class Analysis {
     { signal, onProgress }: RunOptions = {},
   ): Promise<ResponseOf<R["type"]>> {
     signal?.throwIfAborted();
+    if (!this.#engine) throw refusal("this level has been freed");
     const job = this.#engine.start(request);
     try {
       for (let deadline = performance.now() + SLICE_MS; ; ) {
         const status = job.step(1);
         if (typeof status !== "number") return status as ResponseOf<R["type"]>;
         if (performance.now() < deadline) continue;
-        onProgress?.(status);
+        onProgress?.(status, job.best() ?? undefined);
         await new Promise((resume) => setTimeout(resume));
         signal?.throwIfAborted();
         deadline = performance.now() + SLICE_MS;
@@ -163,10 +182,7 @@ export class Analysis {
     onProgress,
     ...asked
   }: Asking<"cameras"> & RunOptions = {}): Promise<ResponseOf<"cameras">> {
-    return this.run(
-      { method: "fisk", coverage: 1, steps: false, ...asked, type: "cameras" },
-      { signal, onProgress },
-    );
+    return this.run({ ...asked, type: "cameras" }, { signal, onProgress });
   }
 
   /** With no start here or in the scene, it starts on open ground, as the page does. */
@@ -175,12 +191,26 @@ export class Analysis {
     onProgress,
     start,
     ...asked
-  }: Omit<Asking<"tour">, "start"> & { start?: Where } & RunOptions = {}): Promise<ResponseOf<"tour">> {
-    const from = placeOf(start ?? this.scene.markers.start ?? (await this.info()).open_ground);
-    return this.run(
-      { strategy: "max-union-distance", playback: false, ...asked, start: from, type: "tour" },
-      { signal, onProgress },
-    );
+  }: Omit<Asking<"tour">, "start"> & { start?: Where | NamedStart } & RunOptions = {}): Promise<
+    ResponseOf<"tour">
+  > {
+    const from =
+      typeof start === "string"
+        ? start
+        : placeOf(start ?? this.scene.markers.start ?? (await this.info()).open_ground);
+    return this.run({ ...asked, start: from, type: "tour" }, { signal, onProgress });
+  }
+
+  study({ signal, onProgress, ...asked }: Asking<"study"> & RunOptions = {}): Promise<ResponseOf<"study">> {
+    return this.run({ ...asked, type: "study" }, { signal, onProgress });
+  }
+
+  explorability({
+    signal,
+    onProgress,
+    ...asked
+  }: Asking<"explorability"> & RunOptions = {}): Promise<ResponseOf<"explorability">> {
+    return this.run({ ...asked, type: "explorability" }, { signal, onProgress });
   }
 
   flood({
@@ -205,6 +235,62 @@ export class Analysis {
       },
       { signal, onProgress },
     );
+  }
+
+  /** The scene less its level, as requests about a competitive map carry it. */
+  get brief(): Brief {
+    const { markers, settings, questions } = this.scene;
+    return { markers, settings, questions };
+  }
+
+  timings(): Promise<ResponseOf<"timings">> {
+    return this.run({ type: "timings", brief: this.brief });
+  }
+
+  sightlines(options?: RunOptions): Promise<ResponseOf<"sightlines">> {
+    return this.run({ type: "sightlines" }, options);
+  }
+
+  chokes(): Promise<ResponseOf<"chokes">> {
+    return this.run({ type: "chokes", brief: this.brief });
+  }
+
+  /** For each point, the share of a source that sees it. The source is a name in the scene, or a polygon. */
+  shares(source: string | Point[], points: Where[], options?: RunOptions): Promise<ResponseOf<"shares">> {
+    const from =
+      typeof source === "string"
+        ? { named: { name: source, brief: this.brief } }
+        : { area: [{ name: "area", rings: [source] }] };
+    return this.run({ type: "shares", from, points: points.map(placeOf) }, options);
+  }
+
+  ruler(points: Where[] = this.scene.questions?.ruler ?? [], avoid?: Avoid): Promise<ResponseOf<"ruler">> {
+    return this.run({ type: "ruler", brief: this.brief, points: points.map(placeOf), avoid });
+  }
+
+  field(
+    name: string,
+    {
+      signal,
+      onProgress,
+      points,
+      ...asked
+    }: Omit<Asking<"field">, "points"> & { points?: Where[] } & RunOptions = {},
+  ): Promise<ResponseOf<"field">> {
+    return this.run(
+      { brief: this.brief, ...asked, points: points?.map(placeOf), name, type: "field" },
+      { signal, onProgress },
+    );
+  }
+
+  check(rules: Rule[] = this.scene.questions?.rules ?? []): Promise<ResponseOf<"check">> {
+    const questions = { formulas: [], ruler: [], ...this.scene.questions, rules };
+    return this.run({ type: "check", brief: { ...this.brief, questions } });
+  }
+
+  /** What has changed from an earlier revision to this one. */
+  compare(before: Analysis, options?: RunOptions): Promise<ResponseOf<"compare">> {
+    return this.run({ type: "compare", brief: this.brief, before: before.scene }, options);
   }
 
   /** One table of a request's answer: the one named, or else the first. */
@@ -237,6 +323,7 @@ export class Analysis {
 
   /** Frees its memory now, and not when it is collected. */
   free(): void {
-    this.#engine.free();
+    this.#engine?.free();
+    this.#engine = undefined;
   }
 }

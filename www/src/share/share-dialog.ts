@@ -61,8 +61,8 @@ class ShareDialog {
     for (const [, most] of CHAT_LIMITS) {
       if (!this.#dialog.open || (this.#exact && this.#address(this.#exact).length <= most)) break;
       const rounded = await write(most);
-      if (rounded?.moved) this.#rounded = rounded;
-      if (!rounded || this.#address(rounded).length <= most) break;
+      this.#rounded = rounded && this.#address(rounded).length <= most ? rounded : undefined;
+      if (!rounded || this.#rounded) break;
     }
     lane.stop();
     this.#render();
@@ -108,7 +108,7 @@ class ShareDialog {
       this.#copy(text, (event.target as Element).parentElement?.querySelector("textarea"));
     return html`<div class="copy">
       <textarea readonly aria-label=${label} rows=${text.split("\n").length} .value=${text} @focus=${(event: Event) => (event.target as HTMLTextAreaElement).select()}></textarea>
-      <button class=${text === this.#copied ? "" : "primary"} aria-label="Copy: ${label}" aria-live="polite" @click=${copy}>${text === this.#copied ? "Copied" : "Copy"}</button>
+      <button class=${text === this.#copied || label === "Rounded link" ? "" : "primary"} aria-label="Copy: ${label}" aria-live="polite" @click=${copy}>${text === this.#copied ? "Copied" : "Copy"}</button>
     </div>`;
   }
 
@@ -134,7 +134,7 @@ class ShareDialog {
         ${exact ? html`${this.#link("Link", this.#address(exact))}<p class="note">It holds the whole scene, and opens on this view at this moment. Nothing is uploaded: whoever has the link has the level.</p>` : html`<p class="caveat" role="alert">${this.#refusal}</p>`}
         ${this.#leftOut()}
       </section>
-      ${rounded ? html`<section><h3>A rounded link</h3><p class="note">Points move by up to ${moved}, so its numbers may differ from yours, and a narrower gap may close.</p>${this.#link("Rounded link", this.#address(rounded))}</section>` : nothing}
+      ${rounded ? html`<section><h3>A rounded link</h3><p class="note">Points move by up to ${moved}. Its numbers may differ from yours, and those of tours and placed cameras by much more, as they can come out another way.</p>${this.#link("Rounded link", this.#address(rounded))}</section>` : nothing}
       ${tooLong || exact?.left_out.length ? html`<section><h3>The scene file</h3>${this.#hosting("Send the file itself. Or put it on the web, and paste its address for a short link.")}${this.#hosted ? this.#link("Short link", this.#site + fragmentOf(this.#hosted)) : nothing}</section>` : nothing}`;
   }
 

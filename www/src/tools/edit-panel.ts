@@ -27,7 +27,7 @@ export function editPanel(tool: EditTool): TemplateResult {
         : nothing
     }
     ${editor.draft.length > 0 ? html`<button @click=${() => editor.choosePen(editor.pen)}>Finish the ${editor.pen?.title.toLowerCase()}</button>` : nothing}
-    ${selection(editor)} ${snapping(editor)} ${tracing(editor)}`;
+    ${tool.checks.panel()} ${selection(editor)} ${snapping(editor)} ${tracing(editor)}`;
 }
 
 function lead({ bench: { info, project }, coverage }: EditTool): TemplateResult {

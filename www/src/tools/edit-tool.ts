@@ -1,5 +1,6 @@
 import type { TemplateResult } from "lit";
 import type { Figure, Point } from "../../generated/api";
+import { LiveChecks } from "../balance/live-checks";
 import { EditInput } from "../edit/edit-input";
 import { Editor } from "../edit/editor";
 import { figureOf, type Item, sideRows } from "../edit/items";
@@ -20,6 +21,7 @@ export class EditTool implements Tool {
   readonly editor: Editor;
   readonly input: EditInput;
   readonly coverage: Query<"coverage">;
+  readonly checks: LiveChecks;
   readonly #views: Query<"view">;
   readonly #outlines = memo((items: Item[]) => sideRows(items.map(figureOf)));
   readonly #highlight = memo((items: Item[], selection: number[], ring: number | undefined) => {
@@ -40,6 +42,7 @@ export class EditTool implements Tool {
   constructor(readonly bench: Bench) {
     this.editor = new Editor(bench);
     this.input = new EditInput(this.editor);
+    this.checks = new LiveChecks(bench);
     this.coverage = bench.query("background");
     this.#views = bench.query("live");
   }
@@ -61,6 +64,7 @@ export class EditTool implements Tool {
     this.#views.want(snapshot, [cameras], () => ({ type: "view", cameras, shapes: true }));
     if (cameras.length > 0) this.coverage.want(snapshot, [cameras], () => ({ type: "coverage", cameras }));
     else this.coverage.clear();
+    this.checks.sync();
   }
 
   leave(): void {
@@ -68,7 +72,7 @@ export class EditTool implements Tool {
   }
 
   work(): Work[] {
-    return [this.coverage];
+    return [this.coverage, ...this.checks.work()];
   }
 
   paint(sheet: Sheet): void {
@@ -92,6 +96,7 @@ export class EditTool implements Tool {
       [rgba(palette.light), 8],
     );
 
+    this.checks.paint(sheet);
     const { selection, part } = editor;
     const { sides, corners } = this.#highlight(
       editor.items,

@@ -1,5 +1,5 @@
 import type { TemplateResult } from "lit";
-import type { Bounds, ExportFormat, Place, Point, Request, ToolOption } from "../../generated/api";
+import type { Bounds, ExportFormat, Place, Point, Request, ToolOption, Viewing } from "../../generated/api";
 import type { Clock } from "../clock";
 import type { Project } from "../document/project";
 import type { Kind } from "../engine/messages";
@@ -10,6 +10,7 @@ import type { Sheet } from "../map/sheet";
 import type { Viewport } from "../map/viewport";
 import type { Options } from "../options";
 import type { ChartSpec } from "../ui/chart";
+import type { Markup } from "../ui/svg";
 
 export interface Notice {
   text: string;
@@ -19,6 +20,9 @@ export interface Notice {
   wantsFile?: string;
 }
 
+/** What must follow the pointer is `live`, so that it never queues behind a tour. */
+export type LaneName = "live" | "background" | "search" | `study ${number}`;
+
 /** What a tool may use of the page. */
 export interface Bench {
   readonly project: Project;
@@ -26,9 +30,12 @@ export interface Bench {
   readonly viewport: Viewport;
   readonly palette: Palette;
   readonly autoplay: boolean;
+  readonly compares: boolean;
   /** The id of a marker. */
   selected: string | undefined;
-  query<K extends Kind>(lane: "live" | "background"): Query<K>;
+  /** Each lane is a worker. A quiet query only improves an answer that is there, and raises no progress bar. */
+  query<K extends Kind>(lane: LaneName, quiet?: boolean): Query<K>;
+  showAs(view: Viewing): void;
   changed(): void;
   tell(notice: Notice): void;
   show(target: Bounds | Point): void;
@@ -61,6 +68,14 @@ export interface Key {
 /** The figure that a tool leads with, the sentence that it begins, and any caveat. */
 export type Lead = [figure: string, text: string, caveat?: string];
 
+/** A chart that can be drawn at any size. */
+export interface Plot {
+  title: string;
+  note: string;
+  keys: Key[];
+  draw(size: Point): Markup;
+}
+
 /** A table or some shapes that the engine can write out. */
 export interface DataExport {
   title: string;
@@ -74,7 +89,9 @@ export interface DataExport {
 export interface Placer {
   /** Whether its markers must lie where a walker can stand. */
   readonly needsFooting: boolean;
-  place(place: Place): void;
+  place?(place: Place): void;
+  /** With no point, the pointer has left the map. */
+  hover?(point: Point | undefined): void;
   markers(): Marker[];
 }
 
@@ -115,5 +132,8 @@ export interface Tool {
   /** What comes under the lead. */
   panel(): TemplateResult;
   exports?(): DataExport[];
+  /** What stands over the timeline. */
   chart?(): ChartSpec | undefined;
+  /** The charts in its panel. */
+  plots?(): Plot[];
 }

@@ -1,4 +1,16 @@
-export type ToolName = "tour" | "cameras" | "flood" | "edit";
+export type ToolName =
+  | "tour"
+  | "cameras"
+  | "study"
+  | "summary"
+  | "flood"
+  | "timings"
+  | "sight"
+  | "maps"
+  | "ruler"
+  | "rules"
+  | "compare"
+  | "edit";
 
 /** Each workspace, with its tools. */
 export const WORKSPACES: [string, [ToolName, string][]][] = [
@@ -7,9 +19,22 @@ export const WORKSPACES: [string, [ToolName, string][]][] = [
     [
       ["tour", "Tour"],
       ["cameras", "Cameras"],
+      ["study", "Study"],
+      ["summary", "Summary"],
     ],
   ],
-  ["Balance", [["flood", "Floods"]]],
+  [
+    "Balance",
+    [
+      ["flood", "Floods"],
+      ["timings", "Timings"],
+      ["sight", "Sight"],
+      ["maps", "Maps"],
+      ["ruler", "Ruler"],
+      ["rules", "Rules"],
+      ["compare", "Compare"],
+    ],
+  ],
   ["Edit", [["edit", "Edit"]]],
 ];
 

@@ -1,5 +1,6 @@
 // The small parts that panels are made of.
 import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import type { Key } from "../tools/tool";
 
@@ -42,9 +43,20 @@ export function selectField<T extends string>(
   set: (value: T) => void,
 ): TemplateResult {
   const option = ([value, text]: [T, string]): TemplateResult =>
-    html`<option value=${value} .selected=${value === chosen}>${text}</option>`;
+    html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`;
   const change = (event: Event): void => set((event.target as HTMLSelectElement).value as T);
   return html`<label class="field wide"><span>${label}</span><select @change=${change}>${options.map(option)}</select></label>`;
+}
+
+/** A list of things that can be added. It always shows its label. */
+export function addMenu(label: string, entries: [title: string, add: () => void][]): TemplateResult {
+  const change = (event: Event): void => {
+    const select = event.target as HTMLSelectElement;
+    const entry = entries[select.selectedIndex - 1];
+    select.selectedIndex = 0;
+    entry?.[1]();
+  };
+  return html`<select aria-label=${label} @change=${change}><option>${label}…</option>${entries.map(([title]) => html`<option>${title}</option>`)}</select>`;
 }
 
 export function fileButton(

@@ -21,11 +21,11 @@ export function exportMenu(studio: Studio, root: ParentNode): TemplateResult {
   };
   const row = (title: string, ...buttons: TemplateResult[]): TemplateResult =>
     html`<li data-row><span>${title}</span>${buttons}</li>`;
-  const picture = (title: "Map" | "Chart"): TemplateResult =>
+  const picture = (title: string, what: "Map" | number): TemplateResult =>
     row(
       title,
       ...(["PNG", "SVG"] as const).map((format) =>
-        button(title, format, (saving) => saving.savePicture(studio, root, title, format)),
+        button(title, format, (saving) => saving.savePicture(studio, root, what, format)),
       ),
     );
   const data = (item: DataExport, index: number): TemplateResult =>
@@ -43,7 +43,7 @@ export function exportMenu(studio: Studio, root: ParentNode): TemplateResult {
     <div id="exports" class="card menu" popover>
       <h3>Pictures</h3>
       <ul>
-        ${picture("Map")} ${tool.chart?.() ? picture("Chart") : ""}
+        ${picture("Map", "Map")} ${studio.plots.map(({ title }, index) => picture(tool.chart ? "Chart" : title, index))}
         ${
           tool.clock?.duration
             ? row(

@@ -1,4 +1,5 @@
 // Numbers as the page shows them.
+import type { Settings } from "../../generated/api";
 
 const formats = new Map<number, Intl.NumberFormat>();
 
@@ -9,7 +10,7 @@ function upTo(decimals: number, value: number): string {
 }
 
 /** Three significant digits, but never fewer than the whole part has. */
-function figure(value: number): string {
+export function figure(value: number): string {
   return upTo(value > 0 ? Math.max(0, Math.min(2 - Math.floor(Math.log10(value)), 20)) : 0, value);
 }
 
@@ -22,7 +23,7 @@ export function squareMetres(value: number): string {
 }
 
 export function duration(seconds: number): string {
-  if (seconds < 119.5) return `${seconds < 0.1 ? figure(seconds) : upTo(seconds < 10 ? 2 : 1, seconds)} s`;
+  if (seconds < 119.5) return `${seconds < 0.01 ? figure(seconds) : upTo(seconds < 10 ? 2 : 1, seconds)} s`;
   const whole = Math.round(seconds);
   if (whole < 3600) return `${Math.floor(whole / 60)} min${whole % 60 ? ` ${whole % 60} s` : ""}`;
   const minutes = Math.round(whole / 60);
@@ -43,5 +44,12 @@ export function count(amount: number, noun: string): string {
 
 /** Messages from the engine are written to follow a file's name, or to stand after "error:". */
 export function sentence(message: string): string {
-  return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
+  // A file's or a host's name keeps its case.
+  return /^\S+\.\w/.test(message) ? `${message}.` : `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
+}
+
+export function guessedScale({ scale_is_guess, metres_per_unit }: Settings): string {
+  return scale_is_guess
+    ? `Lengths and times take one unit as ${metres(metres_per_unit)}, which is a guess.`
+    : "";
 }

@@ -15,7 +15,7 @@ export function levelMenu(studio: Studio): TemplateResult {
     const remove = (): unknown =>
       confirm(`Delete ${saved.name} from this browser? This cannot be undone.`) && autosave.remove(saved.key);
     return html`<li>
-      ${entry(saved.name, WHEN.format(saved.time), () => studio.openSaved(saved))}
+      ${entry(saved.name, `${WHEN.format(saved.time)}${saved.linked ? ", from a link" : ""}`, () => studio.openSaved(saved))}
       ${iconButton("close", `Delete ${saved.name}`, remove, { disabled: autosave.isOpen(saved.key) })}
     </li>`;
   };

@@ -5,7 +5,7 @@ import type { Project } from "../document/project";
 import { barrierOf, isDoor, itemsOf, withItems } from "../edit/items";
 import type { Bench } from "../tools/tool";
 import { numberField } from "./controls";
-import { count, metres, squareMetres } from "./format";
+import { count, guessedScale, metres, squareMetres } from "./format";
 
 const MOST_LISTED = 1000;
 
@@ -25,7 +25,7 @@ export function scaleWarning(project: Project): TemplateResult | typeof nothing 
   const { metres_per_unit: unit, scale_is_guess } = project.scene.settings;
   if (!scale_is_guess) return nothing;
   return html`<p class="caveat">
-    Lengths and times take one unit as ${metres(unit)}, which is a guess. Set the scale under Level.
+    ${guessedScale(project.scene.settings)} Set the scale under Level.
     <button class="link" @click=${() => project.setScale(unit)}>It is right</button>
   </p>`;
 }

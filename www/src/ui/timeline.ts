@@ -2,6 +2,7 @@ import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { type Clock, RATES } from "../clock";
 import type { Chart, ChartSpec } from "./chart";
+import { swatch } from "./controls";
 import { duration } from "./format";
 import { iconButton } from "./icons";
 
@@ -10,7 +11,7 @@ const STEPS = 1000;
 /** The chart, and under it the controls that drive it. */
 export function timeline(
   clock: Clock,
-  chart: Chart,
+  chart: Chart | undefined,
   spec: ChartSpec | undefined,
   changed: () => void,
 ): TemplateResult {
@@ -29,12 +30,13 @@ export function timeline(
   };
   const idle = clock.duration === 0;
   const playing = clock.playing && !idle;
-  return html`<section class="dock card" aria-label="Timeline">
+  return html`<section class="dock card ${chart ? "" : "bare"}" aria-label="Timeline">
     <header>
       <h3>${spec?.title ?? "Timeline"}</h3>
       <p class="note">${spec?.note}</p>
+      <ul class="curves">${spec?.curves.map(({ name, colour }) => html`<li>${swatch(colour, "line")}${name}</li>`)}</ul>
     </header>
-    ${chart.element}
+    ${chart?.element}
     <div class="transport">
       ${iconButton(playing ? "pause" : "play", playing ? "Pause" : "Play", play, { disabled: idle })}
       <input type="range" aria-label="Time" aria-valuetext=${duration(clock.time)} max=${STEPS} ?disabled=${idle}

@@ -2,12 +2,12 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { FloodMode, Meeting, Team } from "../../generated/api";
 import { seriesColour } from "../map/palette";
+import type { Lead } from "../tools/tool";
 import { choice, numberField, swatch, textField } from "../ui/controls";
 import { count, duration, metres, percent } from "../ui/format";
 import { icon } from "../ui/icons";
 import { speedField } from "../ui/level-panel";
 import { type FloodTool, MOST_PINNED_MEETINGS, MOST_TEAMS } from "./flood-tool";
-import type { Lead } from "./tool";
 
 const MODES: [FloodMode, string][] = [
   ["overlap", "Overlap"],

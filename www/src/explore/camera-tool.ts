@@ -1,18 +1,29 @@
 import type { TemplateResult } from "lit";
-import type { Camera, Lens, Place, Point } from "../../generated/api";
+import type { Camera, CameraMethod, Lens, Place, Point } from "../../generated/api";
 import type { Query, Work } from "../engine/query";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { memo, sameItems } from "../memo";
 import { Options } from "../options";
-import { count } from "../ui/format";
+import type { Bench, DataExport, Key, Lead, Marker, Pin, Placer, Tool } from "../tools/tool";
 import { cameraLead, cameraPanel } from "./camera-panel";
-import type { Bench, DataExport, Key, Lead, Marker, Pin, Placer, Tool } from "./tool";
+import { CameraSearch } from "./camera-search";
+import { LIMITS, limitsOf } from "./limits";
 
 const HANDLE_PIXELS = 44;
 /** With more cameras than this, tinting and outlining each view would hide the level. */
 const MOST_TINTED = 24;
-const STEPS = { cuts: false, triangulation: false, colours: false };
+/** A count of 0 is no limit. */
+const DEFAULTS = {
+  ...LIMITS,
+  cuts: false,
+  triangulation: false,
+  colours: false,
+  method: "optimised" as CameraMethod,
+  walls: false,
+  count: 0,
+  effort: 1,
+};
 
 /** Cameras, their exact views, and the blind spots that they leave. */
 export class CameraTool implements Tool, Placer {
@@ -23,11 +34,10 @@ export class CameraTool implements Tool, Placer {
   /** The view of the selected camera. The others' are kept apart, so a drag redraws only this one. */
   readonly focus: Query<"view">;
   readonly fisk: Query<"cameras">;
-  readonly options: Options<typeof STEPS>;
+  readonly search: CameraSearch;
+  readonly options: Options<typeof DEFAULTS>;
   /** What the next camera gets, which is what the last one was given. */
   #lens: Lens = {};
-  /** The cameras that Fisk's are to replace, once they come. */
-  #replacing: Camera[] | undefined;
   #steady: Camera[] = [];
   readonly #others: Query<"view">;
   readonly #dots = memo(
@@ -35,7 +45,8 @@ export class CameraTool implements Tool, Placer {
   );
 
   constructor(readonly bench: Bench) {
-    this.options = new Options(STEPS, {}, bench.changed);
+    this.options = new Options(DEFAULTS, { method: ["optimised", "fisk"] }, bench.changed);
+    this.search = new CameraSearch(bench);
     this.coverage = bench.query("live");
     this.focus = bench.query("live");
     this.#others = bench.query("live");
@@ -46,12 +57,13 @@ export class CameraTool implements Tool, Placer {
     return this.coverage.lagging;
   }
 
-  get steps(): typeof STEPS {
+  get steps(): typeof DEFAULTS {
     return this.options.values;
   }
 
+  /** During a search, its best so far. */
   get cameras(): Camera[] {
-    return this.bench.project.scene.markers.cameras;
+    return this.search.preview ?? this.bench.project.scene.markers.cameras;
   }
 
   /** -1 if no camera is selected. */
@@ -66,11 +78,11 @@ export class CameraTool implements Tool, Placer {
 
   sync(): void {
     const { snapshot } = this.bench.project;
-    if (this.#replacing !== this.cameras) this.#replacing = undefined;
-    if (this.#replacing || Object.values(this.steps).includes(true)) {
-      this.fisk.want(snapshot, [], () => ({ type: "cameras", method: "fisk", coverage: 1, steps: true }));
-      if (this.#replacing && !this.fisk.pending) this.#adoptFisk(this.#replacing.length);
-    } else if (this.fisk.pending) this.fisk.clear();
+    this.search.sync();
+    const { cuts, triangulation, colours } = this.steps;
+    if (cuts || triangulation || colours)
+      this.fisk.want(snapshot, [], () => ({ type: "cameras", method: "fisk", steps: true }));
+    else this.fisk.clear();
 
     const [moving, cameras] = [this.cameras[this.index], this.#unselected()];
     if (moving)
@@ -81,7 +93,15 @@ export class CameraTool implements Tool, Placer {
   }
 
   work(): Work[] {
-    return [this.coverage, this.fisk];
+    return [this.coverage, this.fisk, this.search.query];
+  }
+
+  leave(): void {
+    this.search.abandon();
+  }
+
+  pin(pinned: boolean): void {
+    this.#change(this.index, { pinned }, undefined);
   }
 
   place(place: Place): void {
@@ -105,9 +125,21 @@ export class CameraTool implements Tool, Placer {
   }
 
   seeEverything(): void {
-    this.#replacing = this.cameras;
-    this.fisk.retry();
-    this.bench.changed();
+    const { method, walls, count, effort } = this.options.values;
+    const limits = limitsOf(this.options.values, this.bench.project.scene);
+    const own = {
+      ...limits,
+      effort,
+      walls_only: walls,
+      count: Math.round(count) || undefined,
+      pinned: this.cameras.filter(({ pinned }) => pinned),
+    };
+    this.search.start({
+      type: "cameras",
+      method,
+      leftovers: true,
+      ...(method === "fisk" ? { coverage: limits.coverage, areas: limits.areas } : own),
+    });
   }
 
   markers(): Marker[] {
@@ -141,6 +173,7 @@ export class CameraTool implements Tool, Placer {
     }
     painter.fill(focus, { colour: rgba(palette.light, 0.38) });
     painter.stroke(focus, "rims", { colour: light, width: 1.5 });
+    painter.fill(this.search.result?.found.leftovers?.hidden, { colour: rgba(palette.blind, 0.55) });
     const steps = this.fisk.value?.steps;
     if (this.steps.triangulation)
       painter.stroke(steps?.diagonals, "lines", { colour: rgba(palette.muted, 0.7), width: 1 });
@@ -149,6 +182,12 @@ export class CameraTool implements Tool, Placer {
       painter.stroke(steps?.cuts, "lines", { colour: rgba(seriesColour(palette, 3)), width: 3 });
     const size = few ? 1 : 0.35 + 0.4 * sheet.weight;
     painter.discs(this.#dots(this.#unselected()), [paper, 16 * size], [light, 12 * size], [paper, 5 * size]);
+    painter.discs(
+      this.cameras.flatMap(({ place, pinned }) => (pinned ? [place.at] : [])),
+      [paper, 18],
+      [ink, 15],
+      [light, 9],
+    );
     if (this.steps.colours) {
       // Sizes differ, so that a cut's end shows both of its colours.
       steps?.colours.forEach((rows, colour) => {
@@ -178,7 +217,13 @@ export class CameraTool implements Tool, Placer {
         colour: this.cameras.length <= MOST_TINTED ? palette.light : palette.floor,
         look: "fill",
       },
+      this.cameras.some(({ pinned }) => pinned) && { text: "Pinned", colour: palette.ink, look: "dot" },
       { text: "Blind spot", colour: palette.blind, look: "hatch" },
+      Boolean(this.search.result?.found.hidden) && {
+        text: "No camera can see it",
+        colour: palette.blind,
+        look: "fill",
+      },
       this.steps.cuts && { text: "Cut", colour: seriesColour(palette, 3), look: "line" },
       this.steps.triangulation && { text: "Diagonal", colour: palette.muted, look: "line" },
       ...["Rarest colour", "Second", "Third"].map(
@@ -241,13 +286,5 @@ export class CameraTool implements Tool, Placer {
   #setCameras(cameras: Camera[]): void {
     this.bench.selected = undefined;
     this.bench.project.setMarkers({ cameras });
-  }
-
-  #adoptFisk(replaced: number): void {
-    this.#replacing = undefined;
-    if (!this.fisk.value) return;
-    this.#setCameras(this.fisk.value.places.map((place) => ({ place, lens: {} })));
-    if (replaced > 0)
-      this.bench.tell({ text: `These replace your ${count(replaced, "camera")}. Undo goes back.` });
   }
 }

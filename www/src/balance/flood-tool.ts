@@ -7,10 +7,11 @@ import type { Sheet } from "../map/sheet";
 import { roundUp } from "../map/viewport";
 import { memo } from "../memo";
 import { Options } from "../options";
+import type { Bench, DataExport, Key, Lead, Marker, Pin, Placer, Tool } from "../tools/tool";
 import type { ChartSpec } from "../ui/chart";
 import { duration } from "../ui/format";
 import { floodLead, floodPanel } from "./flood-panel";
-import type { Bench, DataExport, Key, Lead, Marker, Pin, Placer, Tool } from "./tool";
+import { paintSpawns, spawnMarkers, spawnPins } from "./spawns";
 
 /** As many as the renderer draws. */
 export const MOST_TEAMS = 8;
@@ -128,16 +129,7 @@ export class FloodTool implements Tool, Placer {
   }
 
   markers(): Marker[] {
-    return this.teams.flatMap(({ spawns }, team) =>
-      spawns.map(
-        ({ at }, index): Marker => ({
-          id: `spawn ${team} ${index}`,
-          at,
-          move: (place, gesture) => this.#change(team, { spawns: spawns.with(index, place) }, gesture),
-          remove: () => this.#change(team, { spawns: spawns.toSpliced(index, 1) }),
-        }),
-      ),
-    );
+    return spawnMarkers(this.bench.project, this.teams);
   }
 
   paint(sheet: Sheet): void {
@@ -168,28 +160,14 @@ export class FloodTool implements Tool, Placer {
       painter.discs(later, [rgba(palette.muted), 10 * size], [paper, 6 * size]);
       painter.discs(reached, [paper, 15 * size], [ink, 11 * size]);
     }
-    const selected = this.markers().filter(({ id }) => id === this.bench.selected);
-    painter.discs(
-      selected.map(({ at }) => at),
-      [rgba(palette.ink, 0.3), 30],
-    );
-    this.teams.forEach(({ spawns }, team) => {
-      painter.discs(
-        spawns.map(({ at }) => at),
-        [paper, 20],
-        [ink, 17],
-        [colour(team), 13],
-      );
-    });
+    paintSpawns(sheet, this.teams, this.bench.selected);
   }
 
   pins(): Pin[] {
     const reached = this.#meetingsReached;
     const meetings = this.flood?.meeting_points.slice(0, MOST_PINNED_MEETINGS) ?? [];
     return [
-      ...this.teams.flatMap(({ name, spawns: [first] }): Pin[] =>
-        first ? [{ text: name, at: first.at, look: "tag" }] : [],
-      ),
+      ...spawnPins(this.teams),
       ...meetings.map(
         ({ point, distance }, i): Pin => ({
           text: `${i + 1} · ${duration(distance / this.bench.project.pace)}`,
@@ -297,9 +275,9 @@ export class FloodTool implements Tool, Placer {
     );
   }
 
-  #change(index: number, change: Partial<Team>, gesture?: unknown): void {
+  #change(index: number, change: Partial<Team>): void {
     const teams = this.teams.map((team, i) => (i === index ? { ...team, ...change } : team));
-    this.bench.project.setMarkers({ teams }, gesture);
+    this.bench.project.setMarkers({ teams });
   }
 }
 
