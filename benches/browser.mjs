@@ -22,7 +22,7 @@ async function timeEngine({ url, name, base64, points }) {
     await glue.default({ module_or_path: await (await fetch(`${url}${module}_bg.wasm`)).arrayBuffer() });
     return glue;
   };
-  const [wasm, importer] = [await load("levelscope"), await load("importer")];
+  const [wasm, importer] = [await load("full"), await load("importer")];
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   const open = () => importer.importLevel([name], [bytes], {}).scene;
   const { level, settings } = open();
@@ -63,6 +63,19 @@ async function timeEngine({ url, name, base64, points }) {
     );
   // The page's timer ticks in tenths of a millisecond, so the thousand are done ten times over.
   const warm = (request) => best(() => engine.start(request(Array(10).fill(places).flat())), finish) / 10;
+  // A square a sixth of the level wide, as the source of a heat map with 100,000 samples.
+  const [[x, y], reach] = [places[0].at, Math.hypot(max[0] - min[0], max[1] - min[1]) / 12];
+  const square = [
+    [x - reach, y - reach],
+    [x + reach, y - reach],
+    [x + reach, y + reach],
+    [x - reach, y + reach],
+  ];
+  const questions = {
+    formulas: [{ name: "seen", recipe: { kind: "visibility", from: "site" } }],
+    spacing: Math.sqrt(finish(engine.start({ type: "info" })).area / 1e5),
+  };
+  const brief = { markers: { marks: [{ name: "site", kind: "area", points: square }] }, settings, questions };
   return {
     places,
     times: [
@@ -74,6 +87,10 @@ async function timeEngine({ url, name, base64, points }) {
       cold(paths(places.slice(0, 1))),
       warm(views),
       warm(paths),
+      best(
+        () => {},
+        () => finish(engine.start({ type: "field", brief, name: "seen", picture: true })),
+      ),
     ],
   };
 }
@@ -122,8 +139,9 @@ async function timePage(page, file, places) {
   };
   await page.getByRole("button", { name: "Place cameras" }).click();
   const one = await drag(places[0]);
+  await page.getByRole("radio", { name: "Fisk" }).check();
   await page.getByRole("button", { name: "Cover the whole level" }).click();
-  await page.getByText("100%", { exact: true }).waitFor();
+  await page.getByText("see 100%").waitFor();
   const many = await drag(places[1]);
 
   await page.getByRole("button", { name: "Balance" }).click();
@@ -139,12 +157,48 @@ async function timePage(page, file, places) {
   return [one, many, scrub];
 }
 
+/** From an edit of the level until the timing table and the rules beside the editor are drawn anew. The median of eleven. */
+async function timeEdit(page) {
+  for (const name of ["Levels", /Foundry/, "Edit"])
+    await page.getByRole("button", { name, exact: typeof name === "string" }).click();
+  await page.getByText("rules pass").waitFor();
+  return page.locator("levelscope-app").evaluate(async (app) => {
+    const [{ project }, times] = [app.studio, []];
+    for (let i = 0; i < 11; i++) {
+      await new Promise((done) => setTimeout(done, 300));
+      const began = performance.now();
+      const { level } = project.scene;
+      const move = (shape) =>
+        shape.name === "Mid crate"
+          ? { ...shape, rings: shape.rings.map((ring) => ring.map(([x, y]) => [x + 0.3, y])) }
+          : shape;
+      project.edit({ level: { ...level, shapes: level.shapes.map(move) } });
+      await app.studio.settled();
+      app.requestUpdate();
+      await app.updateComplete;
+      times.push(performance.now() - began);
+    }
+    return times.sort((a, b) => a - b)[5];
+  });
+}
+
+/** From the click until the table is drawn. */
+async function timeStudy(page) {
+  await page.getByRole("button", { name: "Explore" }).click();
+  await page.getByRole("radio", { name: "Study" }).check();
+  await page.waitForTimeout(500);
+  const began = performance.now();
+  await page.getByRole("button", { name: "Run the study" }).click();
+  await page.getByRole("table", { name: "Strategies" }).waitFor();
+  return performance.now() - began;
+}
+
 const [site, generated] = [await serve(), await serve("www")];
 const browser = await chromium.launch(launchOptions);
 console.log(
-  "\n| Chromium, ms | Open | First view | First path | 1,000 views | 1,000 paths | Camera drag | Drag among Fisk's | Flood scrub |",
+  "\n| Chromium, ms | Open | First view | First path | 1,000 views | 1,000 paths | Area visibility | Camera drag | Drag among Fisk's | Flood scrub |",
 );
-console.log("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+console.log("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
 for (const file of files) {
   const page = await browser.newPage({ viewport: { width: 1000, height: 640 }, reducedMotion: "reduce" });
   page.setDefaultTimeout(180_000);
@@ -161,9 +215,14 @@ for (const file of files) {
   await page.goto(site.url);
   await page.locator(".answer").waitFor();
   if (withPage) times.push(...(await timePage(page, file, places)));
+  if (process.argv.includes("--study"))
+    console.log(`The study of ${basename(file)} takes ${(await timeStudy(page)).toFixed(0)} ms.`);
   console.log(`| ${basename(file)} | ${times.map((ms) => ms.toFixed(2)).join(" | ")} |`);
   await page.close();
 }
+const page = await browser.newPage({ reducedMotion: "reduce" });
+await page.goto(site.url);
+console.log(`\nFoundry's timings and rules follow an edit in ${(await timeEdit(page)).toFixed(0)} ms.`);
 await browser.close();
 site.close();
 generated.close();

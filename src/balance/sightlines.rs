@@ -213,12 +213,12 @@ fn gap(line: &Sightline, corners: &RTree<[f64; 2]>, tolerance: f64) -> Option<f6
             .map(|offset| Point::new(along.dot(offset), along.cross(offset)));
         near.extend(offsets.filter(|at| (from..to).contains(&at.x) && at.y.abs() <= 4.0 * widest));
     }
+    let is_left = |at: &Point| if at.y.abs() <= 4.0 * tolerance { line.wall_side } else { at.y } > 0.0;
     let at_slope = |slope: f64| {
         let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
         for at in &near {
-            let is_left = if at.y.abs() <= 4.0 * tolerance { line.wall_side } else { at.y } > 0.0;
             let bound = at.y - slope * at.x;
-            (left, right) = if is_left { (left.min(bound), right) } else { (left, right.max(bound)) };
+            (left, right) = if is_left(at) { (left.min(bound), right) } else { (left, right.max(bound)) };
         }
         left - right
     };
@@ -231,5 +231,10 @@ fn gap(line: &Sightline, corners: &RTree<[f64; 2]>, tolerance: f64) -> Option<f6
         let third = (high - low) / 3.0;
         if at_slope(low + third) < at_slope(high - third) { low += third } else { high -= third }
     }
-    Some(at_slope(low) / (1.0 + low * low).sqrt()).filter(|&width| width > 0.0 && width < widest)
+    // A line that crosses a lone slit at a slant would go on widening as it turned, up to the slit's own width.
+    let pairs =
+        near.iter().flat_map(|a| near.iter().map(move |b| (a, b))).filter(|(a, b)| is_left(a) && !is_left(b));
+    let slit = || pairs.fold(f64::INFINITY, |least, (a, b)| least.min(a.distance(*b)));
+    Some(if low.abs() < 0.499 { at_slope(low) / (1.0 + low * low).sqrt() } else { slit() })
+        .filter(|&width| width > 0.0 && width < widest)
 }

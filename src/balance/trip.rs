@@ -26,8 +26,10 @@ impl Arena<'_> {
         };
         match to {
             Footing::Points(spots) => {
-                for &spot in spots {
-                    flood.arrival(spot).map(|(distance, root)| offer(distance, root, spot.point));
+                for (spot, (distance, root)) in
+                    spots.iter().filter_map(|&spot| Some((spot, flood.arrival(spot)?)))
+                {
+                    offer(distance, root, spot.point);
                 }
             }
             Footing::Floor(zone) => {

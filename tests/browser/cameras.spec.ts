@@ -24,7 +24,7 @@ test("a camera shows its view, and the numbers follow it during a drag", async (
   await app.button("Undo").click();
   await expect(app.answer).toContainText("70.2%");
   await app.click(0, 0, { button: "right" });
-  await expect(app.answer).toContainText("Click the floor to place a camera");
+  await expect(app.answer).toContainText("there is no camera yet");
   await app.expectColour([16.5, 8.5], "floor");
 });
 
@@ -48,14 +48,16 @@ test("range and field of view limit a camera, and its knob aims it", async ({ ap
 test("a click far from the floor places nothing, and says so", async ({ app, page }) => {
   await app.click(10, 5);
   await expect(page.getByRole("status")).toContainText("off the floor");
-  await expect(app.answer).toContainText("Click the floor to place a camera");
+  await expect(app.answer).toContainText("there is no camera yet");
 });
 
 test("Fisk's cameras see everything, and its steps can be shown", async ({ app, page }) => {
+  await app.tool("Fisk");
   await app.button("Cover the whole level").click();
-  await expect(app.answer).toContainText("100% of the floor is seen by 2 cameras.");
+  await expect(app.answer).toContainText("2 cameras see 100% of the floor.");
   const everywhere = (colour) => app.shareOf([10, 5], colour, 600);
   expect(await everywhere("cut")).toBe(0);
+  await page.getByText("Fisk's steps").click();
   for (const step of ["1. Cuts", "2. Triangulation", "3. Three colours"]) await page.getByLabel(step).check();
   for (const figure of ["1 cut", "8 diagonals", /^2 · \d · \d$/])
     await expect(page.getByText(figure, { exact: true })).toBeVisible();

@@ -19,6 +19,8 @@ export const COLOURS = {
   cut: [194, 96, 154],
   rarest: [245, 180, 0],
   walker: [0, 114, 178],
+  alarm: [213, 94, 0],
+  earliest: [68, 1, 84],
 };
 
 export class Driver {
@@ -45,6 +47,12 @@ export class Driver {
     await this.pick(name, text);
     await expect(this.page).toHaveTitle(`${name.split(".")[0]} · Levelscope`);
     await this.button("Import").click();
+    await this.settled();
+  }
+
+  /** Picks one of a row of choices. */
+  async tool(name) {
+    await this.page.getByRole("radio", { name, exact: true }).check();
     await this.settled();
   }
 

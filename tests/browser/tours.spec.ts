@@ -6,19 +6,19 @@ const BEND = "POLYGON((0 0,20 0,20 12,16 12,16 3,4 3,4 12,0 12,0 0))";
 test("the walker lifts the fog, and the table keeps step", async ({ app, page }) => {
   await app.open(BEND);
   await app.click(-0.1, 12.1);
-  await page.getByLabel("Max union", { exact: true }).check();
+  await app.rows("Strategies").nth(4).click();
   // Round the first inner corner to the second, which sees the last arm: √97 + 12.
   await expect(app.answer).toContainText("4.37 s to see the whole level, on a walk of 21.8 m.");
-  await expect(app.rows("Strategies")).toHaveCount(5);
+  await expect(app.rows("Strategies")).toHaveCount(7);
 
   await app.scrub(0);
-  await expect(app.rows("Strategies").nth(3)).toContainText("37.9%");
+  await expect(app.rows("Strategies").nth(4)).toContainText("37.9%");
   await app.expectColour([2.5, 6.5], "walkerView");
   await app.expectColour([12.5, 1.5], "fog");
   await app.expectColour([18.5, 9.5], "fog");
 
   await app.scrub(1);
-  await expect(app.rows("Strategies").nth(3)).toContainText("100%");
+  await expect(app.rows("Strategies").nth(4)).toContainText("100%");
   await app.expectColour([1.5, 6.5], "floor");
   await app.expectColour([18.5, 9.5], "walkerView");
   await expect(page.getByText("Curves count only the tour's own viewpoints")).toBeVisible();

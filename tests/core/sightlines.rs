@@ -75,9 +75,9 @@ fn a_slit_a_thousandth_of_the_level_wide_is_found() {
     }
     assert!(rule(6.5).passed);
 
-    let narrow = ranked(slits(5.3)).narrow.into_iter().find(|line| line.length > 10.0).unwrap();
-    assert_near(narrow.gap.unwrap(), 0.01, 2e-4);
-    assert_near(narrow.length, 10.11, 0.02);
+    let narrow = ranked(slits(5.3)).narrow;
+    narrow.iter().for_each(|line| assert_near(line.gap.unwrap(), 0.01, 2e-4));
+    assert!(narrow.iter().any(|line| (line.length - 10.11).abs() < 0.02));
     assert_eq!(ranked(room(&[[4.0, 4.0, 6.0, 6.0]])).narrow.len(), 0);
 }
 

@@ -44,7 +44,7 @@ const tasks = {
   },
   bench() {
     build();
-    run("cargo", "bench", "--locked", "--bench", "native", "--", ...rest);
+    run("cargo", "bench", "--locked", "--bench", "*", "--", ...rest);
     installChromium();
     run("node", "benches/browser.mjs", ...rest);
   },

@@ -79,7 +79,8 @@ pub struct Figures {
 
 /// The samples and fields of the last draft and of the last full answer.
 #[derive(Debug, Default)]
-pub(in crate::api) struct Memory([Option<(Brief, Arc<Tiling>, Vec<Field>)>; 2]);
+pub(in crate::api) struct Memory([Option<Kept>; 2]);
+type Kept = (Brief, Arc<Tiling>, Vec<Field>);
 
 pub(in crate::api) fn field(engine: &Engine, request: &FieldRequest) -> Started {
     let (arena, draft) = (engine.arena(&request.brief)?, request.draft == Some(true));
