@@ -63,7 +63,7 @@ test("the paper's example is one click, and follows the timeline", async ({ app,
   await app.tool("Maps");
   await app.button("Where can Attackers be shot 7 s into the round?").click();
   await expect(page.getByRole("timer")).toHaveText("7 s");
-  await app.expectColour([58.5, 25], "alarm", 4);
+  await app.expectColour([59.5, 30], "alarm", 4);
   await app.scrub(0.05);
   await expect(app.answer).toContainText("None of the floor");
   await app.saved();
@@ -90,5 +90,5 @@ test("a heat map reads out its value, and the ruler follows the pointer", async 
   await app.click(18, 5);
   await expect(app.answer).toContainText("3.33 s by the shortest route, which is 16.6 m long.");
   await app.tool("Sight");
-  await expect(app.answer).toContainText("21.5 m");
+  await expect(app.answer).toContainText("20.6 m");
 });

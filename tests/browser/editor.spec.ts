@@ -123,7 +123,7 @@ test("a named area and a traced picture reach the scene file, which opens again"
   const [download] = await Promise.all([page.waitForEvent("download"), app.button("Save").click()]);
   const text = await readFile(await download.path(), "utf8");
   const { markers, picture, settings } = JSON.parse(text);
-  expect(download.suggestedFilename()).toBe("Untitled level.levelscope.json");
+  expect(download.suggestedFilename()).toBe("Untitled-level.levelscope.json");
   expect([
     markers.marks[0].name,
     (picture.corners[1][0] - picture.corners[0][0]) * settings.metres_per_unit,

@@ -39,7 +39,7 @@ test("the keyboard alone places, moves and deletes a camera", async ({ app, page
   for (let i = 0; i < 3; i++) await page.keyboard.press("Shift+ArrowLeft");
   await expect.poll(() => app.shareOf([10.4, 5.4], "fog")).toBeGreaterThan(0.5);
   await page.keyboard.press("Delete");
-  await expect(app.answer).toContainText("Click the floor to place a camera");
+  await expect(app.answer).toContainText("there is no camera yet");
 });
 
 test.describe("on a phone", () => {

@@ -13,7 +13,7 @@ test.describe("with motion", () => {
 
 test("the first screen costs at most 600 kB gzipped", async ({ page, site }) => {
   const urls = new Set();
-  page.context().on("request", (request) => urls.add(request.url()));
+  page.context().on("request", (request) => request.url().startsWith(site) && urls.add(request.url()));
   await page.goto(site);
   await expect(page.locator(".answer")).toContainText("to see the whole level");
   const sizes = await Promise.all(

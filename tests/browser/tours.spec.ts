@@ -24,7 +24,7 @@ test("the walker lifts the fog, and the table keeps step", async ({ app, page })
   await expect(page.getByText("Curves count only the tour's own viewpoints")).toBeVisible();
 });
 
-test("the five strategies differ, and each sees the whole sample", async ({ app }) => {
+test("the strategies differ, and each sees the whole sample", async ({ app }) => {
   await app.settled();
   const lengths = new Set();
   for (const row of await app.rows("Strategies").all()) {
@@ -33,7 +33,7 @@ test("the five strategies differ, and each sees the whole sample", async ({ app 
     await expect(app.answer).toContainText("to see the whole level");
     lengths.add(await row.locator("td").first().textContent());
   }
-  expect(lengths.size).toBe(5);
+  expect(lengths.size).toBe(7);
 });
 
 test("hovering on the curves moves the walker, and leaving puts it back", async ({ app, page }) => {
@@ -68,7 +68,7 @@ test("play, pause and speed drive the timeline", async ({ app, page }) => {
 
 test("floor that cannot be reached is never hidden inside 100%", async ({ app }) => {
   await app.open("MULTIPOLYGON(((0 0,15 0,15 10,0 10,0 0)),((16 0,21 0,21 10,16 10,16 0)))");
-  await expect(app.answer).toContainText("to see 75.0% of the level");
+  await expect(app.answer).toContainText("75.0% of the level is in view");
   await expect(app.answer).toContainText("25.0% of the walkable floor cannot be reached");
   await app.expectColour([18.5, 5.5], "fog");
 });

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { BlindSpot, CoverageResponse } from "../../generated/api";
 import type { Lead } from "../tools/tool";
 import { choice, numberField, toggle } from "../ui/controls";
-import { count, percent, sentence, squareMetres } from "../ui/format";
+import { count, percent, squareMetres } from "../ui/format";
 import type { CameraTool } from "./camera-tool";
 import { limitFields, limitsInForce, limitsOf, wanted } from "./limits";
 
@@ -134,6 +134,6 @@ function searchLead({ found, request }: NonNullable<CameraTool["search"]["result
   return [
     count(length, "camera"),
     `${text}${found.missing ? short : proof}${running ? " Still improving." : ""}`,
-    found.missing && !running ? sentence(found.missing) : "",
+    (!running && found.missing) || "",
   ];
 }

@@ -72,7 +72,7 @@ export function tourLead({ tour, limits, race, options, bench: { project } }: To
     ? `for ${tour.walkers.length} walkers to see ${what}${back}. The longest walk is ${walk}.`
     : `to see ${what}${back}, on a walk of ${walk}.`;
   const caveats = [
-    tour.missing ? sentence(tour.missing) : "",
+    tour.missing,
     tour.unreachable > 0
       ? `${percent(tour.unreachable)} of the walkable floor cannot be reached from this start.`
       : "",
