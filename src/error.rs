@@ -35,7 +35,7 @@ impl InputError {
     /// so the compiler leaves out all that follows it.
     #[inline(always)]
     pub(crate) fn unless_full_module() -> Result<(), Self> {
-        if cfg!(all(target_arch = "wasm32", not(feature = "full"))) {
+        if cfg!(slim) {
             return Err(Self {
                 message: "this needs the full module".into(),
                 remedy: Some(Remedy::FullModule),

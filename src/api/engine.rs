@@ -83,13 +83,10 @@ impl Engine {
         match request {
             Request::Info => done(Response::Info(level::info(self.surfaces()))),
             Request::Plan => done(Response::Plan(level::plan(self.surfaces()))),
-            Request::Roadmap(request) => explore::roadmap(self, request),
             Request::Snap(request) => done(Response::Snap(level::snap(self.surfaces(), request))),
             Request::Astray { markers } => done(Response::Astray { markers: self.astray(markers) }),
             Request::View(request) => sight::view(self, request),
             Request::Coverage(request) => done(Response::Coverage(sight::coverage(self, request)?)),
-            Request::Path(request) => walk::path(self, request),
-            Request::Cameras(request) => explore::cameras(self, request),
             Request::Tour(request) => explore::tour(self, request),
             Request::Flood(request) => walk::flood(self, request),
             _ => InputError::unless_full_module().and_then(|()| self.start_in_full(request)),
@@ -99,6 +96,9 @@ impl Engine {
     /// What the page's first screen never asks.
     fn start_in_full(&self, request: &Request) -> Result<Job, InputError> {
         match request {
+            Request::Roadmap(request) => explore::roadmap(self, request),
+            Request::Path(request) => walk::path(self, request),
+            Request::Cameras(request) => explore::cameras(self, request),
             Request::Study(request) => explore::study(self, request),
             Request::Summary(request) => explore::summary(request),
             Request::Explorability(request) => explore::explorability(self, request),

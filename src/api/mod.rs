@@ -46,6 +46,7 @@ pub use rows::Rows;
 pub use sight::{CoverageRequest, CoverageResponse, ViewRequest, ViewResponse};
 pub use walk::{FloodGrid, FloodPicture, FloodRequest, FloodResponse, Meeting, PathRequest, PathResponse};
 
+// The first screen's module cannot read or write what it skips, and hands it on to the full one.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -54,6 +55,7 @@ pub enum Request {
     /// The level's floor and walls, for drawing.
     Plan,
     /// The lines and nodes that the thesis' strategies walk on, for drawing.
+    #[cfg_attr(slim, serde(skip))]
     Roadmap(RoadmapRequest),
     Snap(SnapRequest),
     /// Which markers lie off the floor.
@@ -62,31 +64,45 @@ pub enum Request {
     },
     View(ViewRequest),
     Coverage(CoverageRequest),
+    #[cfg_attr(slim, serde(skip))]
     Path(PathRequest),
+    #[cfg_attr(slim, serde(skip))]
     Cameras(CamerasRequest),
     Tour(TourRequest),
+    #[cfg_attr(slim, serde(skip))]
     Study(StudyRequest),
     /// The statistics of the runs of a study that was done in parts.
+    #[cfg_attr(slim, serde(skip))]
     Summary(SummaryRequest),
+    #[cfg_attr(slim, serde(skip))]
     Explorability(ExplorabilityRequest),
     Flood(FloodRequest),
     /// When each team gets to each named area, and when teams first see and touch each other.
+    #[cfg_attr(slim, serde(skip))]
     Timings {
         brief: Brief,
     },
     /// The longest sightlines, and the narrowest.
+    #[cfg_attr(slim, serde(skip))]
     Sightlines,
+    #[cfg_attr(slim, serde(skip))]
     Shares(SharesRequest),
+    #[cfg_attr(slim, serde(skip))]
     Chokes {
         brief: Brief,
     },
+    #[cfg_attr(slim, serde(skip))]
     Ruler(RulerRequest),
+    #[cfg_attr(slim, serde(skip))]
     Field(Box<FieldRequest>),
     /// Checks the rules.
+    #[cfg_attr(slim, serde(skip))]
     Check {
         brief: Brief,
     },
+    #[cfg_attr(slim, serde(skip))]
     Compare(Box<CompareRequest>),
+    #[cfg_attr(slim, serde(skip))]
     Export(ExportRequest),
 }
 
@@ -97,6 +113,7 @@ pub enum Request {
 pub enum Response {
     Info(InfoResponse),
     Plan(PlanResponse),
+    #[cfg_attr(slim, serde(skip))]
     Roadmap(RoadmapResponse),
     Snap(SnapResponse),
     Astray {
@@ -104,24 +121,38 @@ pub enum Response {
     },
     View(ViewResponse),
     Coverage(CoverageResponse),
+    #[cfg_attr(slim, serde(skip))]
     Path(PathResponse),
+    #[cfg_attr(slim, serde(skip))]
     Cameras(CamerasResponse),
     Tour(TourResponse),
+    #[cfg_attr(slim, serde(skip))]
     Study(StudyResponse),
+    #[cfg_attr(slim, serde(skip))]
     Summary(SummaryResponse),
+    #[cfg_attr(slim, serde(skip))]
     Explorability(ExplorabilityResponse),
     Flood(FloodResponse),
+    #[cfg_attr(slim, serde(skip))]
     Timings(Timings),
+    #[cfg_attr(slim, serde(skip))]
     Sightlines(Sightlines),
     /// Absent for a point that is off the floor.
+    #[cfg_attr(slim, serde(skip))]
     Shares {
         shares: Vec<Option<f64>>,
     },
+    #[cfg_attr(slim, serde(skip))]
     Chokes(Chokes),
+    #[cfg_attr(slim, serde(skip))]
     Ruler(RulerResponse),
+    #[cfg_attr(slim, serde(skip))]
     Field(Box<FieldResponse>),
+    #[cfg_attr(slim, serde(skip))]
     Check(CheckResponse),
+    #[cfg_attr(slim, serde(skip))]
     Compare(Comparison),
+    #[cfg_attr(slim, serde(skip))]
     Export {
         text: String,
     },

@@ -1,7 +1,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
-use crate::api;
+use crate::{InputError, api};
 
 #[wasm_bindgen]
 pub struct Engine(api::Engine);
@@ -20,7 +20,9 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "api.Request")] request: JsValue,
     ) -> Result<Job, JsValue> {
-        Ok(Job(self.0.start(&from_js(request)?)?))
+        let request = from_js(request)
+            .map_err(|error| InputError::unless_full_module().map_or_else(Into::into, |()| error))?;
+        Ok(Job(self.0.start(&request)?))
     }
 }
 

@@ -10,13 +10,18 @@ pub fn check_size(name: &str, bytes: f64) -> Result<(), JsValue> {
     Ok(import::check_size(bytes as u64).map_err(|error| error.within(name))?)
 }
 
-/// Reads the level among files that came together.
+/// Reads the level among files that came together, as a new revision of a scene if one is given.
 #[wasm_bindgen(js_name = importLevel, unchecked_return_type = "api.Imported")]
 pub fn import_level(
     names: Vec<String>,
     contents: Vec<Uint8Array>,
     #[wasm_bindgen(unchecked_param_type = "api.Choices")] choices: JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "api.Scene")] revises: Option<js_sys::Object>,
 ) -> Result<JsValue, JsValue> {
     let files: Vec<_> = names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)).collect();
-    to_js(&import::open_together(&files, &from_js(choices)?)?)
+    let mut imported = import::open_together(&files, &from_js(choices)?)?;
+    if let Some(old) = revises {
+        imported.scene = from_js::<crate::scene::Scene>(old.into())?.revised(imported.scene);
+    }
+    to_js(&imported)
 }

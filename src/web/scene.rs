@@ -1,8 +1,8 @@
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, to_js};
-use crate::scene::{Scene, file};
+use super::to_js;
+use crate::scene::file;
 
 /// Takes a scene file that is already parsed, which keeps a JSON parser out of the first download.
 #[wasm_bindgen(js_name = readScene, unchecked_return_type = "api.Scene")]
@@ -10,23 +10,16 @@ pub fn read_scene(parsed: JsValue) -> Result<JsValue, JsValue> {
     to_js(&file::read_with(from_value(parsed.clone()), || from_value(parsed))?)
 }
 
+#[cfg(feature = "full")]
 #[wasm_bindgen(js_name = writeScene)]
 pub fn write_scene(
     #[wasm_bindgen(unchecked_param_type = "api.Scene")] scene: JsValue,
 ) -> Result<String, JsValue> {
-    from_js(scene).map(file::write)
+    super::from_js(scene).map(file::write)
 }
 
 /// The keys that make a scene object a scene file.
 #[wasm_bindgen(js_name = sceneHeader, unchecked_return_type = "{ format: string; version: number }")]
 pub fn scene_header() -> Result<JsValue, JsValue> {
     to_js(&file::Header::current())
-}
-
-#[wasm_bindgen(js_name = reviseScene, unchecked_return_type = "api.Scene")]
-pub fn revise_scene(
-    #[wasm_bindgen(unchecked_param_type = "api.Scene")] old: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "api.Scene")] imported: JsValue,
-) -> Result<JsValue, JsValue> {
-    to_js(&from_js::<Scene>(old)?.revised(from_js(imported)?))
 }

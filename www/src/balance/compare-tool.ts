@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Comparison, Level, Revision, SightChange, TimeChange } from "../../generated/api";
 import { NO_CHOICES } from "../document/project";
 import { figureOf, sideRows } from "../edit/items";
-import { Lane, resultOf } from "../engine/lane";
+import { once } from "../engine/lane";
 import type { Query, Work } from "../engine/query";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
@@ -182,11 +182,8 @@ export class CompareTool extends BalanceTool {
   }
 
   async #open(files: File[]): Promise<void> {
-    const lane = new Lane();
     try {
-      const { scene } = await resultOf(
-        lane.run("open", files, this.bench.project.scene.source?.choices ?? NO_CHOICES),
-      );
+      const { scene } = await once("open", files, this.bench.project.scene.source?.choices ?? NO_CHOICES);
       this.bench.project.compareWith({
         ...scene,
         name: scene.source?.file ?? files[0]?.name ?? scene.name,
@@ -194,7 +191,6 @@ export class CompareTool extends BalanceTool {
     } catch (error) {
       this.bench.tell({ text: sentence((error as Error).message), alert: true });
     }
-    lane.stop();
   }
 
   #tables({ rules, timings, sightlines }: Comparison): TemplateResult {

@@ -1,5 +1,7 @@
 import type { Scene } from "../../generated/api";
-import { writeScene } from "../../generated/levelscope.js";
+import { once } from "../engine/lane";
+import type { Bench } from "../tools/tool";
+import { sentence } from "../ui/format";
 
 /** A scene's name as a file name that needs no escaping in an address. */
 export function stemOf({ name }: Scene): string {
@@ -19,6 +21,13 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-export function saveFile(scene: Scene): void {
-  download(`${stemOf(scene)}.levelscope.json`, new Blob([writeScene(scene)], { type: "application/json" }));
+export async function saveFile(bench: Bench, scene = bench.project.scene): Promise<void> {
+  try {
+    download(
+      `${stemOf(scene)}.levelscope.json`,
+      new Blob([await once("writeScene", scene)], { type: "application/json" }),
+    );
+  } catch (error) {
+    bench.tell({ text: `No file was saved. ${sentence((error as Error).message)}`, alert: true });
+  }
 }

@@ -3,7 +3,7 @@ import type { Scene, Viewing } from "../../generated/api";
 import { readScene, sceneHeader } from "../../generated/levelscope.js";
 import { fileNamedBy, levelAt } from "../document/address";
 import { type Opened, opened, type Version } from "../document/project";
-import { Lane, resultOf } from "../engine/lane";
+import { Lane, once } from "../engine/lane";
 import { startEngine } from "../engine/start";
 import { MapView } from "../map/map-view";
 import { SCREEN_STYLES, Screen } from "../screen";
@@ -120,7 +120,7 @@ export class Viewer extends Screen {
     // The file has what no link can hold, but not the reader's edits.
     const file =
       this.file && this.bench.project.history.now === this.authored.version && `${page}#src=${this.file}`;
-    return errand(resultOf(files.run("writeLink", this.bench.shown))).then(
+    return once("writeLink", this.bench.shown).then(
       ({ fragment, left_out }) => (left_out.length > 0 && file) || `${page}#${fragment}`,
       (error) => file || Promise.reject(error),
     );

@@ -19,6 +19,15 @@ export async function resultOf<T>(ticket: Ticket<T>): Promise<T> {
   throw new Error("error" in outcome ? outcome.error : "it was interrupted");
 }
 
+/** Runs one errand on a worker of its own. */
+export function once<N extends keyof Errands>(
+  name: N,
+  ...args: Parameters<Errands[N]>
+): Promise<Awaited<ReturnType<Errands[N]>>> {
+  const lane = new Lane();
+  return resultOf(lane.run(name, ...args)).finally(() => lane.stop());
+}
+
 interface Waiter {
   outcome: Promise<unknown>;
   settle(outcome: Outcome<unknown>): void;

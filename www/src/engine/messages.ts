@@ -26,7 +26,8 @@ export type ResponseOf<K extends Kind> = Extract<Response, { type: K }>;
 
 /** What a worker does that needs no engine. */
 export interface Errands {
-  open(files: File[], choices: Choices): Promise<Imported>;
+  open(files: File[], choices: Choices, revises?: Scene): Promise<Imported>;
+  writeScene(scene: Scene): Promise<string>;
   readLink(text: string): Promise<Scene>;
   writeLink(scene: Scene, length?: number): Promise<SceneLink>;
 }

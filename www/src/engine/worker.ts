@@ -100,7 +100,7 @@ function work(): void {
 }
 
 const ERRANDS: Errands = {
-  async open(files, choices) {
+  async open(files, choices, revises) {
     await loaded("importer");
     const contents = [];
     for (const file of files) {
@@ -113,8 +113,9 @@ const ERRANDS: Errands = {
       contents.push(new Uint8Array(bytes));
     }
     const names = files.map((file) => file.name);
-    return importer.importLevel(names, contents, choices);
+    return importer.importLevel(names, contents, choices, revises);
   },
+  writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),
   writeLink: (scene, length) => loaded("full").then(() => full.writeLink(scene, length)),
 };

@@ -144,7 +144,7 @@ class ShareDialog {
       this.#hosted = /^https?:\/\/./i.test(text) ? text : "";
       this.#render();
     };
-    return html`<p class="note">${advice} <button class="link" @click=${() => saveFile(this.#scene)}>Download the scene file</button></p>
+    return html`<p class="note">${advice} <button class="link" @click=${() => saveFile(this.bench, this.#scene)}>Download the scene file</button></p>
       <div class="copy"><input type="url" aria-label="Address of the scene file" placeholder="https://…/${stemOf(this.#scene)}.levelscope.json" value=${this.#hosted} @input=${type} /></div>`;
   }
 

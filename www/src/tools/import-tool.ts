@@ -1,6 +1,5 @@
 import type { TemplateResult } from "lit";
-import type { Choices, Imported, Point, Scene } from "../../generated/api";
-import { reviseScene } from "../../generated/levelscope.js";
+import type { Choices, Imported, Point } from "../../generated/api";
 import { blankScene, NO_CHOICES, newId, Project, type Version } from "../document/project";
 import { sideRows } from "../edit/items";
 import type { Lane } from "../engine/lane";
@@ -78,7 +77,6 @@ export class ImportTool implements Tool {
 
   setRevising(revising: boolean): void {
     this.revising = revising;
-    this.preview = this.#project();
     const kept = (revising && this.open.scene.source?.choices) || NO_CHOICES;
     this.choices = NO_CHOICES;
     this.choose(kept);
@@ -170,7 +168,12 @@ export class ImportTool implements Tool {
     this.bench.changed();
     while (this.#queued) {
       this.#queued = false;
-      const outcome = await this.lane.run("open", this.files, this.choices).outcome;
+      const outcome = await this.lane.run(
+        "open",
+        this.files,
+        this.choices,
+        this.revising ? this.open.scene : undefined,
+      ).outcome;
       if ("dropped" in outcome) return;
       this.error = "error" in outcome ? outcome.error : undefined;
       if ("value" in outcome) this.imported = outcome.value;
@@ -181,9 +184,7 @@ export class ImportTool implements Tool {
   }
 
   #project(): Project {
-    const read: Scene = this.revising
-      ? reviseScene(this.open.scene, this.imported.scene)
-      : this.imported.scene;
+    const read = this.imported.scene;
     const settings = this.#scale
       ? { ...read.settings, metres_per_unit: this.#scale, scale_is_guess: false }
       : read.settings;

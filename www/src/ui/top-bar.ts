@@ -41,7 +41,7 @@ export function topBar(studio: Studio, root: ParentNode): TemplateResult {
     <h1><img src=${logo} alt="" /><span>Levelscope</span></h1>
     ${levelMenu(studio)}
     ${fileButton(html`${icon("open")}<span>Open</span>`, "Open a level", (files) => studio.openFiles(files))}
-    <button title="Save as a scene file" aria-label="Save" ?disabled=${importing} @click=${() => saveFile(scene)}>${icon("save")}<span>Save</span></button>
+    <button title="Save as a scene file" aria-label="Save" ?disabled=${importing} @click=${() => saveFile(studio)}>${icon("save")}<span>Save</span></button>
     ${iconButton("undo", "Undo", () => studio.undo("undo"), { disabled: importing || !history.canUndo })}
     ${iconButton("redo", "Redo", () => studio.undo("redo"), { disabled: importing || !history.canRedo })}
     <h2>${importing ? scene.name : textField("Level name", scene.name, (name) => name && studio.project.edit({ name }))}</h2>

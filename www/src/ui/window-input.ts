@@ -43,7 +43,7 @@ function shortcut(studio: Studio, event: KeyboardEvent): boolean {
   const key = event.key.toLowerCase();
   if (matches("input:not([type]), select, dialog, dialog *") || event.altKey) return false;
   if (event.ctrlKey || event.metaKey) {
-    if (key === "s") saveFile(studio.project.scene);
+    if (key === "s") void saveFile(studio);
     else if (key === "z" || key === "y") studio.undo(key === "y" || event.shiftKey ? "redo" : "undo");
     else return false;
     return true;
