@@ -124,6 +124,9 @@ impl Arena<'_> {
     pub fn team(&self, name: &str) -> Option<Result<Site, InputError>> {
         let team = self.markers.teams.iter().find(|team| team.name == name)?;
         Some(match team.spawns[..] {
+            _ if self.markers.teams.iter().filter(|team| team.name == name).count() > 1 => {
+                Err(InputError::new(format!("two teams are named {name}")))
+            }
             [] => Err(InputError::new(format!("{name} has no spawn point"))),
             _ => Ok(Site { name: name.into(), extent: Extent::Points(team.spawns.clone()) }),
         })
@@ -139,13 +142,32 @@ impl Arena<'_> {
             .into_iter()
             .find(|marks| !marks.is_empty())?;
         if marks[0].kind == MarkKind::Area {
+            if !named(MarkKind::Group).is_empty() {
+                return Some(Err(InputError::new(format!(
+                    "an area and a group are both named {name}. Rename one"
+                ))));
+            }
             let shape = |mark: &&Mark| Shape {
                 floor: mark.floor,
                 fill: Fill::NonZero,
                 rings: vec![mark.points.clone()],
                 ..Shape::default()
             };
-            return Some(Site::under(name, marks.iter().map(shape).collect(), &self.surfaces.sight));
+            let under =
+                |marks: &[&Mark]| Site::under(name, marks.iter().map(shape).collect(), &self.surfaces.sight);
+            let part = |mark| {
+                under(&[mark])
+                    .map(drop)
+                    .map_err(|_| InputError::new(format!("one of the areas named {name} holds no floor")))
+            };
+            return Some(
+                marks
+                    .iter()
+                    .copied()
+                    .filter(|_| marks.len() > 1)
+                    .try_for_each(part)
+                    .and_then(|()| under(&marks)),
+            );
         }
         let places = marks
             .iter()

@@ -14,7 +14,7 @@ const LISTED: usize = 12;
 /// An obstacle is only cover if it is under this share of the level's diagonal across, or under two widths.
 const COVER: f64 = 0.06;
 /// A dead end is only a niche if it has under this share of the floor, or under two widths squared.
-const NICHE: f64 = 0.01;
+const NICHE: f64 = 0.02;
 /// One that lies within this many widths of a narrower one, and in sight of it, is the same passage.
 const APART: f64 = 3.0;
 

@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::arena::{Arena, Site};
-use super::rules::{Verdict, figure};
+use super::rules::{Verdict, describe, figure};
 use super::sightlines::{Sightline, Sightlines};
 use super::timings::Timings;
 use crate::InputError;
 use crate::geometry::Point;
 use crate::mesh::Expansion;
-use crate::scene::MarkKind;
+use crate::scene::{MarkKind, Rule};
 
 /// Smaller changes of a time, in seconds, do not show in two decimals.
 const SMALLEST_CHANGE: f64 = 0.005;
@@ -24,6 +24,9 @@ pub struct Comparison {
     pub sightlines: Vec<SightChange>,
     /// Those whose outcome changed.
     pub rules: Vec<RuleChange>,
+    /// The rules that only the earlier revision has, and those that only the later has. An edited one is in both.
+    pub rules_removed: Vec<String>,
+    pub rules_added: Vec<String>,
     /// What could not be compared.
     pub problems: Vec<String>,
 }
@@ -61,9 +64,10 @@ impl Timings {
         let mut all = Vec::new();
         let of = |trip: &Option<super::Trip>| trip.as_ref().map(|trip| (trip.seconds, trip.route.clone()));
         for each in &self.encounters {
+            let [a, b] = &each.teams;
             for (what, moment) in [("First sight", each.sight), ("First touch", each.touch)] {
                 all.push((
-                    format!("{what} of {}", each.teams.join(" and ")),
+                    format!("{what} of {}", [a.min(b), a.max(b)].map(String::as_str).join(" and ")),
                     moment.map(|moment| (moment.seconds, moment.at.to_vec())),
                 ));
             }
@@ -83,12 +87,14 @@ impl Timings {
     }
 }
 
-/// Each arena comes with its ranked sightlines. The rules are those of the later one.
+/// Each arena comes with its ranked sightlines. The later one's rules are checked on both.
 pub fn compare(arenas: [&Arena; 2], ranked: [&Sightlines; 2]) -> Result<Comparison, InputError> {
     let [before, after] = [arenas[0].timings()?, arenas[1].timings()?];
     let mut found = Comparison { timings: moved(before.listed(), after.listed()), ..Comparison::default() };
-    found.problems.extend(before.problems.iter().map(|problem| format!("before, {problem}")));
-    found.problems.extend(after.problems.iter().map(|problem| format!("after, {problem}")));
+    found
+        .problems
+        .extend(before.problems.iter().map(|problem| format!("in the earlier revision, {problem}")));
+    found.problems.extend(after.problems.iter().map(|problem| format!("in the later revision, {problem}")));
 
     let teams = arenas[1].markers.teams.iter().map(|team| team.name.as_str());
     let names: Vec<&str> = teams.chain(arenas[1].marked(&[MarkKind::Area])).collect();
@@ -121,7 +127,14 @@ pub fn compare(arenas: [&Arena; 2], ranked: [&Sightlines; 2]) -> Result<Comparis
         }
     }
 
-    for rule in &arenas[1].questions.rules {
+    let [old, new] = arenas.map(|arena| &arena.questions.rules);
+    let only = |own: &[Rule], other: &[Rule]| {
+        own.iter().filter(|rule| !other.contains(rule)).map(describe).collect()
+    };
+    if !old.is_empty() {
+        (found.rules_removed, found.rules_added) = (only(old, new), only(new, old));
+    }
+    for rule in new {
         let [before, after] = arenas.map(|arena| arena.check(rule));
         if (before.passed, before.error) != (after.passed, after.error) {
             found.rules.push(RuleChange { before, after });

@@ -16,6 +16,9 @@ use crate::sight::{Gaze, Zone};
 /// In radians. Two parts that only touch along one line, as rounding leaves them, are not in sight.
 const NARROWEST: f64 = 1e-9;
 
+/// After looking from this many corners, any line will do as evidence.
+const CHOOSY: usize = 64;
+
 /// A convex part in view, and how walkers come to it. With no approach, they are all over it at once.
 type Glimpse = (Vec<Point>, Option<Approach>);
 
@@ -32,9 +35,12 @@ pub fn line_between(sight: &Mesh, zones: [&Zone; 2]) -> Option<[Point; 2]> {
     // The widest view makes the plainest evidence.
     let mut best = (0.0, None);
     for own in 0..2 {
-        for eye in
-            zones[own].pieces().flat_map(|(triangle, piece)| inner_corners(sight, triangle, piece, 1e-6))
-        {
+        let eyes =
+            zones[own].pieces().flat_map(|(triangle, piece)| inner_corners(sight, triangle, piece, 1e-6));
+        for (tried, eye) in eyes.enumerate() {
+            if tried > CHOOSY && best.1.is_some() {
+                break;
+            }
             zones[1 - own].each_seen(
                 sight,
                 eye,

@@ -27,6 +27,15 @@ pub struct MeetingPoint {
 /// One for each separate route between two teams, earliest first. A place that a third team
 /// reaches sooner is left out.
 pub fn meeting_points(graph: &Graph, floods: &[DistanceField]) -> Vec<MeetingPoint> {
+    meeting_points_among(graph, floods, |_| true)
+}
+
+/// The same, of the touches at wanted spots only. One that is not wanted hides no other on its route.
+pub fn meeting_points_among(
+    graph: &Graph,
+    floods: &[DistanceField],
+    wanted: impl Fn(Spot) -> bool,
+) -> Vec<MeetingPoint> {
     let mut meetings = Vec::new();
     for (a, first) in floods.iter().enumerate() {
         for (b, second) in floods.iter().enumerate().skip(a + 1) {
@@ -34,9 +43,10 @@ pub fn meeting_points(graph: &Graph, floods: &[DistanceField]) -> Vec<MeetingPoi
             let mut touches = pair.touches();
             touches.retain(|&(spot, distance)| {
                 let mut others = floods.iter().enumerate().filter(|&(team, _)| team != a && team != b);
-                !others.any(|(_, other)| {
-                    other.distance(spot).is_some_and(|d| d < distance - pair.slack(distance))
-                })
+                wanted(spot)
+                    && !others.any(|(_, other)| {
+                        other.distance(spot).is_some_and(|d| d < distance - pair.slack(distance))
+                    })
             });
             touches.sort_by(|p, q| p.1.total_cmp(&q.1));
             let known = meetings.len();

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::arena::{Arena, Extent, Footing, Site};
 use super::first_sight::line_between;
-use super::meeting_points;
+use super::meeting::{meeting_points, meeting_points_among};
 use super::trip::Trip;
 use crate::InputError;
 use crate::error::refuse;
@@ -72,6 +72,15 @@ pub fn describe(rule: &Rule) -> String {
     }
 }
 
+fn names(rule: &Rule) -> Vec<&str> {
+    match rule {
+        Rule::NoSightline { from, to } | Rule::Time { from, to, .. } => vec![from, to],
+        Rule::Lead { from, other, to, .. } => vec![from, other, to],
+        Rule::Meeting { within } => vec![within],
+        Rule::Coverage { .. } | Rule::Reachable {} => Vec::new(),
+    }
+}
+
 fn routes<const N: usize>(trips: [&Option<Trip>; N]) -> Evidence {
     Evidence {
         lines: trips.into_iter().flatten().map(|trip| trip.route.clone()).collect(),
@@ -83,7 +92,11 @@ impl Arena<'_> {
     pub fn check(&self, rule: &Rule) -> Verdict {
         let (name, found) = (describe(rule), self.find(rule));
         match found {
-            Ok((passed, message, evidence)) => Verdict { name, passed, error: false, message, evidence },
+            Ok((passed, message, evidence)) => {
+                let sampled = names(rule).into_iter().any(|name| super::recipe_named(self, name).is_some());
+                let message = if sampled { message + ", on a sampled region" } else { message };
+                Verdict { name, passed, error: false, message, evidence }
+            }
             Err(error) => Verdict { name, error: true, message: error.to_string(), ..Verdict::default() },
         }
     }
@@ -208,17 +221,21 @@ impl Arena<'_> {
         }
         let floods = teams.iter().map(|team| self.flood(&team.1, &[])).collect::<Result<Vec<_>, _>>()?;
         let meetings = meeting_points(self.graph, &floods);
-        Ok(match meetings.iter().find(|meeting| zone.contains(self.graph.mesh(), meeting.spot)) {
-            Some(meeting) => {
-                let message = format!("teams meet there at {} s", figure(self.seconds(meeting.distance)));
-                (true, message, Evidence { points: vec![meeting.spot.point], ..Evidence::default() })
-            }
-            None if meetings.is_empty() => (false, "the teams never meet".into(), Evidence::default()),
-            None => {
-                let points = meetings.iter().map(|meeting| meeting.spot.point).collect();
-                (false, "they meet only outside it".into(), Evidence { points, ..Evidence::default() })
-            }
-        })
+        Ok(
+            match meeting_points_among(self.graph, &floods, |spot| zone.contains(self.graph.mesh(), spot))
+                .first()
+            {
+                Some(meeting) => {
+                    let message = format!("teams meet there at {} s", figure(self.seconds(meeting.distance)));
+                    (true, message, Evidence { points: vec![meeting.spot.point], ..Evidence::default() })
+                }
+                None if meetings.is_empty() => (false, "the teams never meet".into(), Evidence::default()),
+                None => {
+                    let points = meetings.iter().map(|meeting| meeting.spot.point).collect();
+                    (false, "they meet only outside it".into(), Evidence { points, ..Evidence::default() })
+                }
+            },
+        )
     }
 
     fn coverage(&self, share: f64) -> Finding {
@@ -268,6 +285,6 @@ impl Arena<'_> {
                 return Ok((false, message, Evidence { triangles, ..Evidence::default() }));
             }
         }
-        Ok((true, "it can".into(), Evidence::default()))
+        Ok((true, "nothing is cut off".into(), Evidence::default()))
     }
 }

@@ -6,6 +6,7 @@
 
 use std::f64::consts::{PI, TAU};
 
+use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
 use serde::Serialize;
 
@@ -139,8 +140,12 @@ impl Survey {
     }
 
     pub fn finish(mut self, sight: &Mesh) -> Sightlines {
-        let corners =
-            RTree::bulk_load(sight.jutting_spots().map(|spot| <[f64; 2]>::from(spot.point)).collect());
+        let corners = RTree::bulk_load(
+            sight
+                .jutting_spots()
+                .map(|spot| GeomWithData::new(spot.point.into(), sight.floor(spot.triangle)))
+                .collect(),
+        );
         let most = self.candidates.iter().fold(0f64, |most, line| most.max(line.length));
         let narrow = self.candidates.iter().filter(|line| line.length >= SHORTEST * most);
         let narrow: Vec<_> = narrow
@@ -162,7 +167,8 @@ impl Survey {
                 let ([a, b], middle) = (better.ends, line.ends[0].towards(line.ends[1], 0.5));
                 let abreast = middle.nearest_on(a, b);
                 let spots = [(middle, line), (abreast, *better)].map(|(at, of)| of.spot_at(sight, at));
-                parallel(better.ends, line.ends)
+                better.floor == line.floor
+                    && parallel(better.ends, line.ends)
                     && abreast.distance(middle) < 0.2 * better.length
                     && spots[0]
                         .zip(spots[1])
@@ -199,7 +205,7 @@ fn trimmed([a, b]: [Point; 2], footing: &[Vec<Point>]) -> Option<[Point; 2]> {
 }
 
 /// The widest strip that leaves the corners near the line on the sides that they are on, if that is narrow.
-fn gap(line: &Sightline, corners: &RTree<[f64; 2]>, tolerance: f64) -> Option<f64> {
+fn gap(line: &Sightline, corners: &RTree<GeomWithData<[f64; 2], u16>>, tolerance: f64) -> Option<f64> {
     const BOXES: usize = 8;
     let ([a, b], widest) = (line.ends, line.length / NARROW);
     let (along, mut near) = ((b - a).unit(), Vec::new());
@@ -209,7 +215,8 @@ fn gap(line: &Sightline, corners: &RTree<[f64; 2]>, tolerance: f64) -> Option<f6
         let Bounds { min, max } = Bounds::of([a + along * from, a + along * to]).grown(4.0 * widest);
         let inside = corners.locate_in_envelope(AABB::from_corners(min.into(), max.into()));
         let offsets = inside
-            .map(|&corner| Point::from(corner) - a)
+            .filter(|corner| corner.data == line.floor)
+            .map(|corner| Point::from(*corner.geom()) - a)
             .map(|offset| Point::new(along.dot(offset), along.cross(offset)));
         near.extend(offsets.filter(|at| (from..to).contains(&at.x) && at.y.abs() <= 4.0 * widest));
     }

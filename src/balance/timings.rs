@@ -149,7 +149,7 @@ impl Arena<'_> {
                 let rotations = ends.map(|(_, (to, end))| Rotation {
                     from: from.clone(),
                     to: to.clone(),
-                    trip: self.trip(&flood, end),
+                    trip: self.trip_from(start, &flood, end),
                 });
                 timings.rotations.extend(rotations);
             }

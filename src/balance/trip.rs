@@ -55,6 +55,17 @@ impl Arena<'_> {
 
     /// Between the nearest points of two sites.
     pub fn trip_between(&self, from: &Footing, to: &Footing) -> Result<Option<Trip>, InputError> {
-        Ok(self.trip(&self.flood(from, &to.corners(self.graph.mesh()))?, to))
+        Ok(self.trip_from(from, &self.flood(from, &to.corners(self.graph.mesh()))?, to))
+    }
+
+    /// The same, with a flood from the first site that has the second's corners among its targets.
+    pub fn trip_from(&self, from: &Footing, flood: &DistanceField, to: &Footing) -> Option<Trip> {
+        // Two areas can cross with no corner of one in the other.
+        if let (Footing::Floor(a), Footing::Floor(b)) = (from, to)
+            && let Some(point) = a.common_point(b)
+        {
+            return Some(Trip { seconds: 0.0, distance: 0.0, route: vec![point; 2] });
+        }
+        self.trip(flood, to)
     }
 }

@@ -166,8 +166,14 @@ impl Balance {
                 if later.questions.rules.is_empty() {
                     later.questions = scene.questions.clone();
                 }
-                let Scene { level, markers, settings, .. } = std::mem::replace(scene, later);
-                let before = Revision { name: files::name(&common.level), level, markers, settings };
+                let Scene { level, markers, settings, questions, .. } = std::mem::replace(scene, later);
+                let before = Revision {
+                    name: files::name(&common.level),
+                    level,
+                    markers,
+                    settings,
+                    rules: questions.rules,
+                };
                 Request::Compare(Box::new(CompareRequest { brief: Brief::from(&*scene), before }))
             }
         })

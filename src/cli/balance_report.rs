@@ -33,7 +33,7 @@ pub fn write(out: &mut impl Write, request: &Request, response: &Response) -> Re
         (_, Response::Chokes(found)) => write_chokes(out, found),
         (_, Response::Ruler(found)) => write_ruler(out, found),
         (Request::Field(request), Response::Field(found)) => {
-            write_field(out, found)?;
+            write_field(out, found, request.brief.settings.metres_per_unit)?;
             let Some(points) = &request.points else { return Ok(()) };
             table(
                 out,
@@ -136,7 +136,7 @@ fn write_ruler(out: &mut impl Write, found: &RulerResponse) -> Result<()> {
     table(out, &["route", "length", "time", "in sight (sampled)", "exposure (sampled)"], rows.into_iter())
 }
 
-fn write_field(out: &mut impl Write, found: &FieldResponse) -> Result<()> {
+fn write_field(out: &mut impl Write, found: &FieldResponse, unit: f64) -> Result<()> {
     let spread = &found.spread;
     let shown = |value: Option<f64>| match (found.unit, value) {
         (_, None) => "none".into(),
@@ -150,10 +150,13 @@ fn write_field(out: &mut impl Write, found: &FieldResponse) -> Result<()> {
     match found.unit {
         Unit::Region => writeln!(
             out,
-            "an area of about {}, or {} of the floor.",
-            number(spread.area),
+            "an area of about {} m², or {} of the floor.",
+            number(spread.area * unit * unit),
             percent(spread.share)
         ),
+        _ if spread.mean.is_none() => {
+            writeln!(out, "it has no value anywhere, as its source is empty or reaches nothing.")
+        }
         _ => writeln!(
             out,
             "from {} to {}, with a mean of {}.",
@@ -196,7 +199,9 @@ fn write_comparison(out: &mut impl Write, found: &Comparison) -> Result<()> {
             text(&change.after.message)
         )
     });
-    section("Rules", "Rule | Before | After | Finding", rules.collect())?;
+    let removed = found.rules_removed.iter().map(|name| format!("{} | | **removed** |", text(name)));
+    let added = found.rules_added.iter().map(|name| format!("{} | | **added** |", text(name)));
+    section("Rules", "Rule | Before | After | Finding", rules.chain(removed).chain(added).collect())?;
     let timings = found.timings.iter().map(|change| {
         let moved =
             change.before.zip(change.after).map(|(before, after)| format!("{:+.2} s", after - before));

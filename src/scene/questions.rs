@@ -137,4 +137,7 @@ pub struct Revision {
     pub level: Level,
     pub markers: Markers,
     pub settings: Settings,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Rule>>", optional))]
+    pub rules: Vec<Rule>,
 }

@@ -78,6 +78,17 @@ impl Zone {
         self.bounds.contains(spot.point) && pieces.any(|&piece| near(&self.corners[piece as usize]))
     }
 
+    /// A point that lies in both zones, if they overlap.
+    pub fn common_point(&self, other: &Self) -> Option<Point> {
+        let mut clipper = convex::Clipper::default();
+        self.pieces().find_map(|(triangle, piece)| {
+            let sides: Vec<_> = convex::sides(piece).map(|[a, b]| HalfPlane::new(a, b - a, 0.0)).collect();
+            let mut others =
+                other.filed[triangle.index()].iter().map(|&other_piece| &other.corners[other_piece as usize]);
+            others.find_map(|other| clipper.clip(other, &sides).map(convex::middle))
+        })
+    }
+
     /// Hands over each part of a wanted piece that is in view, with the piece's number and triangle.
     #[inline]
     pub fn each_seen(

@@ -56,6 +56,14 @@ test("a rule follows a renamed area, and is an error once the area is deleted", 
   await expect(page.getByText("All 6 rules pass")).toBeVisible();
   await app.button("Delete").click();
   await expect(app.rows("Rules")).toHaveText(Array(3).fill(/nothing is named "Alpha".*Error/s));
+  await app.button("Balance").click();
+  await app.tool("Compare");
+  const changes = await app.answer.textContent();
+  await app.saved();
+  await page.locator("levelscope-app").evaluate(({ studio }) => studio.autosave.flush());
+  await page.reload();
+  await expect(app.answer).toHaveText(changes);
+  expect(changes).toContain("changes");
 });
 
 test("the paper's example is one click, and follows the timeline", async ({ app, page }) => {
@@ -68,9 +76,7 @@ test("the paper's example is one click, and follows the timeline", async ({ app,
   await expect(app.answer).toContainText("None of the floor");
   await app.saved();
   await page.reload();
-  await app.button("Balance").click();
-  await app.tool("Maps");
-  await expect(app.rows("Fields and regions").last()).toContainText("Where Attackers can be shot");
+  await expect(app.answer).toContainText("Where Attackers can be shot");
 });
 
 test("a heat map reads out its value, and the ruler follows the pointer", async ({ app, page }) => {

@@ -12,7 +12,9 @@ test("optimised cameras keep a pinned one, show their bound, and say what a limi
   await app.click(11, 8);
   await page.getByLabel("Pinned").check();
   await app.button("Cover the whole level").click();
-  await expect(app.answer).toContainText("3 cameras see 100% of the floor. It is proven that no fewer can.");
+  await expect(app.answer).toContainText(
+    "3 cameras see 100% of the floor. With the pinned ones kept, it is proven that no fewer can.",
+  );
   await app.settled();
   const cameras = () =>
     page.locator("levelscope-app").evaluate(({ studio }) => studio.project.scene.markers.cameras);
@@ -30,6 +32,16 @@ test("optimised cameras keep a pinned one, show their bound, and say what a limi
   await app.settled();
   await app.button("Undo").click();
   expect(await cameras()).toHaveLength(3);
+});
+
+test("cameras can be limited to a named area", async ({ app, page }) => {
+  await app.sample(/Foundry/);
+  await app.button("Explore").click();
+  await app.tool("Cameras");
+  await page.getByText("Limits").click();
+  await page.getByLabel("Only Site A").check();
+  await page.getByRole("complementary").getByRole("button", { name: "Place cameras" }).click();
+  await expect(app.answer).toContainText("see 100% of the chosen areas");
 });
 
 test("the optimised tour is the shortest, and can return, stop early and be split", async ({ app, page }) => {

@@ -1,5 +1,5 @@
 use levelscope::api::{CompareRequest, FieldRequest, Request};
-use levelscope::scene::{Level, Place, Revision, Scene};
+use levelscope::scene::{Level, Mark, MarkKind, Place, Revision, Scene};
 use serde_json::json;
 
 use crate::arena::{answer, area, scene, team};
@@ -39,7 +39,7 @@ fn each_rule_passes_fails_or_is_an_error() {
         (json!({"kind": "meeting", "within": "Site"}), "fail", "outside"),
         (json!({"kind": "coverage", "share": 0.7}), "pass", "they see"),
         (json!({"kind": "coverage", "share": 0.95}), "fail", "they see"),
-        (json!({"kind": "reachable"}), "pass", "can"),
+        (json!({"kind": "reachable"}), "pass", "nothing"),
         (json!({"kind": "no-sightline", "from": "Red", "to": "Deleted"}), "error", "\"Deleted\""),
         (json!({"kind": "meeting", "within": "Red"}), "error", "only points"),
     ] {
@@ -69,6 +69,7 @@ fn a_comparison_lists_what_a_moved_block_changed() {
         level: old.level.clone(),
         markers: old.markers.clone(),
         settings: old.settings,
+        rules: old.questions.rules.clone(),
     };
     let compare = |scene| {
         answer!(Compare, scene, |brief| Request::Compare(Box::new(CompareRequest {
@@ -90,7 +91,15 @@ fn a_comparison_lists_what_a_moved_block_changed() {
             "{name}"
         );
     }
-    let same = compare(&old);
+    let mut renamed = old.clone();
+    renamed.markers.teams.reverse();
+    renamed.markers.marks[1].name = "Other".into();
+    renamed.questions.rules.remove(0);
+    let same = compare(&renamed);
+    assert_eq!(
+        (&same.rules_removed[..], same.rules_added.len()),
+        (&["No sightline from Red to Blue".to_owned()][..], 0)
+    );
     assert_eq!(same.timings.len() + same.sightlines.len() + same.rules.len(), 0);
 
     let change = |scene| {
@@ -106,4 +115,48 @@ fn a_comparison_lists_what_a_moved_block_changed() {
     };
     assert_eq!(change(&old).area, 0.0);
     assert!(change(&new).least.unwrap() < -10.0 && change(&new).most.unwrap() > 10.0);
+}
+
+#[test]
+fn no_rule_passes_on_half_of_its_input() {
+    let verdict = |rule: serde_json::Value, change: &dyn Fn(&mut Scene)| {
+        let mut scene = duel(room(&[]), json!([rule]));
+        change(&mut scene);
+        let verdict = answer!(Check, &scene, |brief| Request::Check { brief }).rules.remove(0);
+        format!("{}: {}", verdict.outcome(), verdict.message)
+    };
+    let far = || json!({"kind": "time", "from": "Red", "to": "Far", "least": 1});
+    assert!(
+        verdict(far(), &|scene| scene.markers.teams[1].name = "Red".into()).starts_with("error: two teams")
+    );
+    let group = Mark { kind: MarkKind::Group, ..area("Far", vec![p(1.0, 5.0)]) };
+    assert!(
+        verdict(far(), &|scene| scene.markers.marks.push(group.clone()))
+            .starts_with("error: an area and a group")
+    );
+    assert!(
+        verdict(far(), &|scene| scene.markers.marks.push(area("Far", rectangle([20.0, 0.0, 21.0, 1.0]))))
+            .starts_with("error: one of")
+    );
+
+    let cross = [area("X", rectangle([5.9, 0.0, 6.1, 3.0])), area("Y", rectangle([4.5, 1.4, 7.5, 1.6]))];
+    let rule = json!({"kind": "time", "from": "X", "to": "Y", "least": 0.1});
+    assert_eq!(verdict(rule, &|scene| scene.markers.marks.extend(cross.clone())), "fail: it takes 0 s");
+
+    // Rows of spawns meet in one wave, which is listed once.
+    let rows = |scene: &mut Scene| {
+        scene.markers.teams = [("Red", 1.0), ("Blue", 9.0)]
+            .map(|(name, x)| team(name, &[p(x, 1.5), p(x, 2.5), p(x, 3.5)]))
+            .into();
+        scene.markers.marks = (1..4)
+            .map(f64::from)
+            .map(|y| area(&y.to_string(), rectangle([4.0, y + 0.2, 6.0, y + 0.8])))
+            .collect();
+    };
+    for within in ["1", "2", "3"] {
+        assert_eq!(
+            verdict(json!({"kind": "meeting", "within": within}), &rows),
+            "pass: teams meet there at 4 s"
+        );
+    }
 }

@@ -171,3 +171,12 @@ fn an_area_off_the_floor_gets_a_message_and_no_number() {
         "the area holds no floor"
     );
 }
+
+#[test]
+fn a_slit_on_one_floor_makes_no_line_narrow_on_another() {
+    let mut level = slits(5.3);
+    level
+        .shapes
+        .push(levelscope::scene::Shape { floor: 1, ..shape(None, rectangle([0.0, 0.0, 10.0, 10.01])) });
+    assert!(ranked(level).narrow.iter().all(|line| line.floor == 0));
+}

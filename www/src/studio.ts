@@ -21,7 +21,7 @@ import { Workbench } from "./workbench";
 
 /** The state of the full page: a workbench that also opens, edits and keeps levels. */
 export class Studio extends Workbench {
-  readonly autosave = new Autosave(this.changed);
+  readonly autosave = new Autosave(this.changed, (id) => this.own.baselineOf(id));
   /** Reads files and links. */
   readonly files = new Lane();
   /** While it is open, it stands in for the tool, and its preview for the project. */
@@ -53,9 +53,12 @@ export class Studio extends Workbench {
     const saved = link ? undefined : await this.autosave.first();
     // A link's level is kept only once it is edited, and then as a level of its own.
     this.#linked = link && { ...link.version, pristine: true, linked: true };
+    const left = saved && (await this.autosave.tabView(saved).catch(() => undefined));
     const version = this.#linked ?? (saved && (await this.#load(saved)));
     if (version) this.own = new Project(version, this.changed);
-    this.showAs(link?.view ?? { tool: this.own.scene.level.shapes.length > 0 ? "tour" : "edit" });
+    this.showAs(
+      link?.view ?? (version && left) ?? { tool: this.own.scene.level.shapes.length > 0 ? "tour" : "edit" },
+    );
   }
 
   override sync(): void {
@@ -72,6 +75,13 @@ export class Studio extends Workbench {
     // Or a reload would go back to the link, and not to the work done on it.
     history.replaceState(null, "", location.pathname + location.search);
     this.#linked = undefined;
+  }
+
+  /** For when the page is hidden or left. */
+  saveNow(): void {
+    this.saveSoon();
+    if (!this.#linked && !this.importing) this.autosave.keepView(this.shown.view ?? {});
+    void this.autosave.flush();
   }
 
   override chooseTool(name: ToolName): void {

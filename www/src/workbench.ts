@@ -230,6 +230,7 @@ export class Workbench implements Bench {
   protected leaveTool(): void {
     const work = this.tool.work();
     this.selected = undefined;
+    if (!this.notice?.alert) this.notice = undefined;
     this.tool.leave?.();
     if (work.some((each) => each.lagging)) this.stopWorkers();
     for (const each of work) if (each.pending) each.clear();

@@ -51,7 +51,19 @@ impl Brief {
         let (markers, settings) =
             if bare { (&self.markers, self.settings) } else { (&revision.markers, revision.settings) };
         let engine = Engine::new(&revision.level, &settings).map_err(|error| error.within(&revision.name))?;
-        Ok((engine, Self { markers: markers.clone(), settings, questions: self.questions.clone() }))
+        // What has another name and the same points has been renamed.
+        let (mut markers, Markers { teams, marks, .. }) = (markers.clone(), &self.markers);
+        for team in markers.teams.iter_mut().filter(|old| teams.iter().all(|new| new.name != old.name)) {
+            teams.iter().find(|new| new.spawns == team.spawns).inspect(|new| team.name.clone_from(&new.name));
+        }
+        for mark in markers.marks.iter_mut().filter(|old| marks.iter().all(|new| new.name != old.name)) {
+            marks
+                .iter()
+                .find(|new| (new.kind, &new.points) == (mark.kind, &mark.points))
+                .inspect(|new| mark.name.clone_from(&new.name));
+        }
+        let questions = Questions { rules: revision.rules.clone(), ..self.questions.clone() };
+        Ok((engine, Self { markers, settings, questions }))
     }
 }
 

@@ -39,6 +39,8 @@ pub struct RulerResponse {
     /// Absent unless every leg has a route.
     pub length: Option<f64>,
     pub seconds: Option<f64>,
+    /// Whether a leg takes a link, whose time then counts in the lengths as a walk.
+    pub by_link: bool,
     /// With an enemy, the exposure of the shortest route and of the least-exposed one. Both are sampled.
     pub shortest: Option<ExposedRoute>,
     pub safest: Option<ExposedRoute>,
@@ -80,6 +82,7 @@ pub(in crate::api) fn ruler(engine: &Engine, request: &RulerRequest) -> Started 
         legs,
         length,
         seconds: length.map(|length| arena.seconds(length)),
+        by_link: waypoints.iter().flatten().any(|point| point.by_link),
         shortest: None,
         safest: None,
     };

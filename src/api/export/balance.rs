@@ -121,10 +121,12 @@ pub fn tables(response: &Response, settings: &Settings) -> Vec<Table> {
                 .rules
                 .iter()
                 .map(|change| row![&*change.after.name, change.before.outcome(), change.after.outcome()]);
+            let removed = found.rules_removed.iter().map(|name| row![&**name, "", "removed"]);
+            let added = found.rules_added.iter().map(|name| row![&**name, "", "added"]);
             vec![
                 Table::new("timings", "timing before_seconds after_seconds", times),
                 Table::new("sightlines", "sightline change x1 y1 x2 y2", lines),
-                Table::new("rules", "rule before after", rules),
+                Table::new("rules", "rule before after", rules.chain(removed).chain(added)),
             ]
         }
         _ => Vec::new(),

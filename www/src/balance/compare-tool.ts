@@ -67,7 +67,7 @@ export class CompareTool extends BalanceTool {
     const found = this.#query.value;
     if (!found) return ["…", "No answer yet."];
     const counts = [
-      [found.rules, "rule"],
+      [[...found.rules, ...found.rules_removed, ...found.rules_added], "rule"],
       [found.timings, "timing"],
       [found.sightlines, "sightline"],
     ] as const;
@@ -130,14 +130,25 @@ export class CompareTool extends BalanceTool {
           { text: "Closed", colour: seriesColour(palette, 0), look: "line" },
         ];
     return [
-      ...(this.#heat?.keys ?? []),
+      ...(this.#heat
+        ? [
+            ...this.#heat.keys.filter(({ text }) => text !== "0%"),
+            { text: "No value", colour: palette.muted, look: "hatch" } as const,
+          ]
+        : []),
       ...lines,
       { text: "Where the level was", colour: palette.ink, look: "dash" },
     ];
   }
 
   protected override paintFloor(sheet: Sheet): void {
-    paintHeat(sheet, this.#heat);
+    const heat = this.#heat;
+    if (heat)
+      sheet.painter.fill(sheet.plan?.floor, {
+        colour: rgba(sheet.palette.floor),
+        ink: rgba(sheet.palette.muted, 0.6),
+      });
+    paintHeat(sheet, heat && { ...heat, skipsZero: false });
   }
 
   protected override paintLines(sheet: Sheet): void {
@@ -193,7 +204,7 @@ export class CompareTool extends BalanceTool {
     }
   }
 
-  #tables({ rules, timings, sightlines }: Comparison): TemplateResult {
+  #tables({ rules, rules_removed, rules_added, timings, sightlines }: Comparison): TemplateResult {
     const { options } = this;
     const pick = (id: string) => (): void => options.set({ row: options.values.row === id ? "" : id });
     const row = (id: string, name: string, ...cells: string[]): TemplateResult =>
@@ -225,6 +236,7 @@ export class CompareTool extends BalanceTool {
         ),
       ),
     )}
+      ${table("Edited rules", [""], [...rules_removed.map((name) => row(name, name, "removed")), ...rules_added.map((name) => row(name, name, "added"))])}
       ${table("Changed timings", ["Before", "After", ""], timings.map(time))}
       ${table(
         "Changed sightlines",

@@ -29,7 +29,7 @@ export function heatOf(field: FieldResponse, shown: Figures, palette: Palette, i
   if (field.unit === "region") {
     const [first, second, inside] = [palette.wash[0], palette.wash[1], palette.blind];
     const keys = [inside, first, second].flatMap((colour, i): Key[] => {
-      const text = i === 0 ? field.name : inputs[i - 1] && `Only ${inputs[i - 1]}`;
+      const text = i === 0 ? field.name : inputs[i - 1] && `${inputs[i - 1]}, outside it`;
       return text ? [{ text, colour, look: "fill" }] : [];
     });
     return {

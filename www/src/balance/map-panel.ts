@@ -72,7 +72,7 @@ export function mapPanel(tool: MapTool): TemplateResult {
       ${shooters && targets ? html`<button class="link" @click=${() => tool.addPreset(shooters, targets)}>Where can ${targets} be shot 7 s into the round?</button>` : nothing}
     </section>
     ${own ? keyed(formulas.indexOf(own), editor(tool, own)) : nothing}
-    <section>${numberField({ label: "Samples are apart by", unit: "m", value: questions.spacing && questions.spacing * unit, min: 1e-4, blank: "auto" }, (spacing) => project.setQuestions({ spacing: spacing && spacing / unit }))}</section>`;
+    <section>${numberField({ label: "Sample spacing", unit: "m", value: questions.spacing && questions.spacing * unit, min: 1e-4, blank: "auto" }, (spacing) => project.setQuestions({ spacing: spacing && spacing / unit }))}</section>`;
 }
 
 function editor({ bench, formulas, options }: MapTool, formula: Formula): TemplateResult {

@@ -80,7 +80,7 @@ export class RulerTool extends BalanceTool {
       return ["No route", `joins point ${found.legs.indexOf(null) + 1} to the next.`];
     return [
       duration(found.seconds),
-      `by the shortest route${this.bench.project.hasLinks ? "" : `, which is ${this.#metres(found.length)} long`}.`,
+      `by the shortest route${found.by_link ? ", which takes a link" : `, which is ${this.#metres(found.length)} long`}.`,
     ];
   }
 
@@ -94,8 +94,8 @@ export class RulerTool extends BalanceTool {
     const row = (title: string, colour: string, route: ExposedRoute): TemplateResult =>
       html`<tr><th scope="row"><span class="row-choice">${swatch(colour, "line")}${title}</span></th>${[route.seconds, route.seconds_in_sight, route.exposure].map((seconds) => html`<td>${duration(seconds)}</td>`)}</tr>`;
     const table = html`<table class="results" aria-label="Legs">
-      <thead><tr><th scope="col">Leg</th><th scope="col">${project.hasLinks ? "" : "Length"}</th><th scope="col">Time</th></tr></thead>
-      <tbody>${legs.map((leg, i) => html`<tr><th scope="row">${i + 1} → ${i + 2}</th><td>${leg && !project.hasLinks ? this.#metres(leg.distance) : ""}</td><td>${leg ? duration(leg.seconds) : "no route"}</td></tr>`)}</tbody>
+      <thead><tr><th scope="col">Leg</th><th scope="col">${this.#route.value?.by_link ? "" : "Length"}</th><th scope="col">Time</th></tr></thead>
+      <tbody>${legs.map((leg, i) => html`<tr><th scope="row">${i + 1} → ${i + 2}</th><td>${leg && !this.#route.value?.by_link ? this.#metres(leg.distance) : ""}</td><td>${leg ? duration(leg.seconds) : "no route"}</td></tr>`)}</tbody>
     </table>`;
     const exposure =
       found?.shortest &&
@@ -135,10 +135,10 @@ export class RulerTool extends BalanceTool {
     const [soFar, onward, at] = [this.#route.value, this.#onward.value, this.#pointer];
     const numbers = this.#points.map(({ at }, i): Pin => ({ text: String(i + 1), at, look: "tag later" }));
     if (!at || onward?.length == null || soFar?.length === null) return [...numbers, ...super.pins()];
-    const { pace, hasLinks } = this.bench.project;
+    const [{ pace }, byLink] = [this.bench.project, soFar?.by_link || onward.by_link];
     const length = (soFar?.length ?? 0) + onward.length;
     return [
-      { text: `${hasLinks ? "" : `${this.#metres(length)} · `}${duration(length / pace)}`, at, look: "tag" },
+      { text: `${byLink ? "" : `${this.#metres(length)} · `}${duration(length / pace)}`, at, look: "tag" },
       ...numbers,
       ...super.pins(),
     ];

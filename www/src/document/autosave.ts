@@ -1,6 +1,6 @@
 // Keeps every level that the user has touched in IndexedDB, in the scene file's format.
 import { type IDBPDatabase, openDB } from "idb";
-import type { Scene } from "../../generated/api";
+import type { Revision, Scene, Viewing } from "../../generated/api";
 import { readScene, sceneHeader } from "../../generated/levelscope.js";
 import { newId, type Version } from "./project";
 
@@ -8,6 +8,8 @@ import { newId, type Version } from "./project";
 const DELAY_MS = 200;
 /** Holds the key of what this tab shows, so that a reload comes back to it. */
 const TAB_KEY = "levelscope.open";
+/** Holds its tool and that tool's options. */
+const TAB_VIEW = "levelscope.view";
 
 export interface Saved {
   key: string;
@@ -25,14 +27,17 @@ export class Autosave {
   error: string | undefined;
   readonly #changed: () => void;
   /** Where each level that this tab has held is stored, and what was last written there. */
-  readonly #slots = new Map<string, { key: string; stamp?: string; scene?: Scene }>();
+  readonly #slots = new Map<string, { key: string; stamp?: string; scene?: Scene; baseline?: Revision }>();
   readonly #waiting = new Map<string, Version>();
   #database: Promise<IDBPDatabase> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #writing: Promise<void> = Promise.resolve();
   #watched: Version | undefined;
 
-  constructor(changed: () => void) {
+  constructor(
+    changed: () => void,
+    private readonly baselineOf: (id: string) => Revision | undefined,
+  ) {
     this.#changed = changed;
   }
 
@@ -66,6 +71,8 @@ export class Autosave {
           ? "This browser's storage is full."
           : "This browser does not let the page store anything.";
       }
+      // It is only a convenience, so a store with no room for it is no fault.
+      await this.#keepBaseline().catch(() => {});
       await this.refresh();
     });
     return this.#writing;
@@ -86,6 +93,27 @@ export class Autosave {
     return typeof key === "string" ? this.saved.find((saved) => saved.key === key) : this.saved[0];
   }
 
+  /** How this tab showed its level when it was last left. */
+  async tabView({ key }: Saved): Promise<Viewing | undefined> {
+    const text = tabStorage()?.getItem(TAB_KEY) === key && tabStorage()?.getItem(TAB_VIEW);
+    return text
+      ? { ...JSON.parse(text), baseline: await (await this.#open()).get("scenes", baselineKey(key)) }
+      : undefined;
+  }
+
+  keepView({ tool, options }: Viewing): void {
+    tabStorage()?.setItem(TAB_VIEW, JSON.stringify({ tool, options }));
+  }
+
+  /** Stores the open level's baseline, if the level itself is stored. */
+  async #keepBaseline(): Promise<void> {
+    const id = this.#watched?.id ?? "";
+    const [slot, baseline] = [this.#slots.get(id), this.baselineOf(id)];
+    if (!slot || slot.baseline === baseline) return;
+    slot.baseline = baseline;
+    await (await this.#open()).put("scenes", baseline, baselineKey(slot.key));
+  }
+
   /** Throws if the scene cannot be read, and leaves it as it is. */
   async load(key: string): Promise<Version> {
     await this.flush();
@@ -103,6 +131,7 @@ export class Autosave {
     const transaction = (await this.#open()).transaction(["index", "scenes"], "readwrite");
     await Promise.all([
       ...["index", "scenes"].map((store) => transaction.objectStore(store).delete(key)),
+      transaction.objectStore("scenes").delete(baselineKey(key)),
       transaction.done,
     ]);
     await this.flush();
@@ -125,7 +154,7 @@ export class Autosave {
       return saved;
     };
     const [{ key, stamp }] = await Promise.all([put(), transaction.done]);
-    this.#slots.set(id, { key, stamp, scene });
+    this.#slots.set(id, { key, stamp, scene, baseline: slot?.key === key ? slot.baseline : undefined });
     if (this.#waiting.get(id)?.scene === scene) this.#waiting.delete(id);
     // An undo during the write went back to what was stored before it.
     if (this.#watched?.id === id && this.#watched.scene !== scene) this.#waiting.set(id, this.#watched);
@@ -144,6 +173,10 @@ export class Autosave {
     });
     return this.#database;
   }
+}
+
+function baselineKey(key: string): string {
+  return `${key} baseline`;
 }
 
 /** Merely naming it throws where storage is blocked. */

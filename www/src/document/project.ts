@@ -91,11 +91,22 @@ export class Project {
 
   /** Until the user picks another, the level as it was opened. */
   get baseline(): Revision {
-    return this.#baselines.get(this.history.now.id) ?? this.scene;
+    return this.baselineOf(this.history.now.id) ?? this.scene;
   }
 
-  compareWith({ name, level, markers, settings }: Revision): void {
-    this.#baselines.set(this.history.now.id, { name, level, markers, settings });
+  baselineOf(id: string): Revision | undefined {
+    return this.#baselines.get(id);
+  }
+
+  compareWith({
+    name,
+    level,
+    markers,
+    settings,
+    questions,
+    rules = questions?.rules ?? [],
+  }: Revision & Partial<Scene>): void {
+    this.#baselines.set(this.history.now.id, { name, level, markers, settings, rules });
     this.#changed();
   }
 

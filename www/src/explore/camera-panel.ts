@@ -125,15 +125,11 @@ function searchLead({ found, request }: NonNullable<CameraTool["search"]["result
   const proof =
     bound == null
       ? ""
-      : bound >= length
-        ? " It is proven that no fewer can."
-        : ` It is proven that this takes at least ${bound}.`;
+      : ` ${request.pinned?.length ? "With the pinned ones kept, it" : "It"} is proven that ${bound >= length ? "no fewer can" : `this takes at least ${bound}`}.`;
   const text = `${length === 1 ? "sees" : "see"} ${percent(found.coverage)} of ${request.areas?.length ? wanted(request) : "the floor"}.`;
-  const short =
-    found.missing && bound != null && bound > length ? ` What was asked takes at least ${bound}.` : "";
   return [
     count(length, "camera"),
-    `${text}${found.missing ? short : proof}${running ? " Still improving." : ""}`,
+    `${text}${found.missing ? "" : proof}${running ? " Still improving." : ""}`,
     (!running && found.missing) || "",
   ];
 }

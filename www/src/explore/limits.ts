@@ -74,7 +74,7 @@ export function limitsOf(
     coverage: percent < 100 ? percent / 100 : undefined,
     areas: markers.marks
       .filter(({ kind, name }) => kind === "area" && names.includes(name))
-      .map(({ points, floor }) => ({ points, floor })),
+      .map(({ points, floor = 0 }) => ({ points, floor })),
   };
 }
 

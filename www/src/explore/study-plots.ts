@@ -67,7 +67,7 @@ export function violinPlot(summaries: Summary[], mark: number, { factor, format,
     const ticks: number[] = [];
     for (let tick = roundUp(low * factor); tick <= high * factor; tick = roundUp(1.01 * tick))
       ticks.push(tick);
-    const violins = series(summaries).map(({ summary, index }, i) => {
+    const violins = series(summaries).map(({ summary, index, name }, i) => {
       const [spread, y] = [summary.lengths[mark], MARGINS.top + row * (i + 0.5)];
       if (!spread) return undefined;
       const peak = Math.max(...spread.density.map(([, density]) => density));
@@ -76,7 +76,9 @@ export function violinPlot(summaries: Summary[], mark: number, { factor, format,
           ([length, density]) =>
             `${short(across(length))},${short(y + (sign * 0.45 * row * density) / peak)}`,
         );
-      return svg`<polygon points="${[...side(1), ...side(-1).reverse()].join(" ")}" fill="${seriesColour(palette, index)}" opacity=".75"/>
+      const onLeft = across(spread.median) > width / 2;
+      const label = svg`<text x="${onLeft ? across(spread.least) - 6 : across(spread.most) + 6}" y="${y + 4}" font-size="11" fill="${palette.muted}" text-anchor="${onLeft ? "end" : "start"}">${name}</text>`;
+      return svg`${label}<polygon points="${[...side(1), ...side(-1).reverse()].join(" ")}" fill="${seriesColour(palette, index)}" opacity=".75"/>
 <path d="M${across(spread.lower_quartile)} ${y}H${across(spread.upper_quartile)}M${across(spread.median)} ${y - 6}v12" stroke="${palette.ink}" stroke-width="1.5"/>
 ${spread.extremes.map((length) => svg`<path d="M${across(length)} ${y + 0.2 * row}l3 5h-6z" fill="${palette.ink}"/>`)}
 ${spread.centre != null && svg`<circle cx="${across(spread.centre)}" cy="${y - 0.25 * row}" r="2.75" fill="${palette.paper}" stroke="${palette.ink}"/>`}`;

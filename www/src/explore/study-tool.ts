@@ -203,7 +203,10 @@ export class StudyTool implements Tool {
       ...keys.map(
         (key, i): Key => ({
           ...key,
-          text: i > 0 ? key.text : `Starts, by the walk to ${this.options.values.mark}: ${key.text}`,
+          text:
+            i > 0
+              ? key.text
+              : `${STRATEGIES.find(([name]) => name === this.options.values.strategy)?.[1]} from each start, to ${this.options.values.mark}: ${key.text}`,
           look: "dot",
         }),
       ),

@@ -7,7 +7,7 @@ import { duration, figure, percent, squareMetres } from "../ui/format";
 
 /** A few figures that say how hard the level is to explore, for comparing it with others. */
 export class SummaryTool implements Tool {
-  readonly hint = "These figures are from the centre camera, so that levels can be compared.";
+  readonly hint = "These figures do not depend on the level's scale, so that levels can be compared.";
   readonly #query: Query<"explorability">;
 
   constructor(readonly bench: Bench) {
@@ -19,7 +19,13 @@ export class SummaryTool implements Tool {
   }
 
   sync(): void {
-    this.#query.want(this.bench.project.snapshot, [], () => ({ type: "explorability" }));
+    const {
+      snapshot,
+      scene: {
+        markers: { start },
+      },
+    } = this.bench.project;
+    this.#query.want(snapshot, [start], () => ({ type: "explorability", start }));
   }
 
   work(): Work[] {
@@ -32,8 +38,8 @@ export class SummaryTool implements Tool {
     const hidden =
       found.hidden > 0 ? `${percent(found.hidden)} of the floor is seen from nowhere within reach.` : "";
     return [
-      `${figure(found.relative_length)} sides`,
-      "is the walk that sees the level, in sides of a square with its floor's area. More is more of a maze.",
+      `${figure(found.relative_length)}×`,
+      "as far as across a square of the same area: that is the walk that sees this level. More is more of a maze.",
       hidden,
     ];
   }
@@ -74,7 +80,15 @@ export class SummaryTool implements Tool {
 
   pins(): Pin[] {
     const start = this.#query.value?.start;
-    return start ? [{ text: "Centre start", at: start.at, look: "tag" }] : [];
+    return start
+      ? [
+          {
+            text: this.bench.project.scene.markers.start ? "Start" : "Centre start",
+            at: start.at,
+            look: "tag",
+          },
+        ]
+      : [];
   }
 
   legend(): Key[] {

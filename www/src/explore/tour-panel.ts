@@ -13,7 +13,7 @@ export function tourPanel(tool: TourTool): TemplateResult {
   const set = (change: Partial<typeof values>): void => options.set(change);
   const rows = race.tours.map((tour, index) => ({
     strategy: STRATEGIES[index]?.[0] ?? "optimised",
-    lengths: tour?.lengths,
+    lengths: tour?.coverage === 0 ? tour.lengths.map(() => null) : tour?.lengths,
     note: tour ? `${percent(shareAt(tour, tool.walked))} seen now` : "…",
   }));
   const [[shown = "optimised", , rule] = [], progress] = [STRATEGIES[tool.shown], race.improving];
@@ -36,7 +36,7 @@ export function tourPanel(tool: TourTool): TemplateResult {
     values.effort !== 1,
   ];
   return html`${lengthTable(bench, "UNIT to see", rows, values.strategy, shown, (index) => tool.choose(index))}
-    <p class="note">${rule}.${progress === undefined || tool.shown > 0 ? nothing : html` <progress aria-label="Search" value=${progress}></progress>`}</p>
+    <p class="note">${tool.tour?.hidden ? `In the table, 100% is the ${percent(1 - tool.tour.hidden)} that can be seen. ` : ""}${tool.limits.fov ? "The walker faces the way that it goes, and can turn right round where it stops. " : ""}${rule}.${progress === undefined || tool.shown > 0 ? nothing : html` <progress aria-label="Search" value=${progress}></progress>`}</p>
     <section>
       ${selectField(
         "Start at",
@@ -72,7 +72,7 @@ export function tourLead({ tour, limits, race, options, bench: { project } }: To
     ? `for ${tour.walkers.length} walkers to see ${what}${back}. The longest walk is ${walk}.`
     : `to see ${what}${back}, on a walk of ${walk}.`;
   const caveats = [
-    tour.missing,
+    limits.areas?.length ? tour.missing?.replaceAll("the floor", "the chosen areas") : tour.missing,
     tour.unreachable > 0
       ? `${percent(tour.unreachable)} of the walkable floor cannot be reached from this start.`
       : "",

@@ -1,6 +1,6 @@
 // The analyses without a page, for Node, a worker or a browser.
 import type {
-  Avoid,
+  Area,
   Brief,
   Camera,
   Choices,
@@ -138,7 +138,8 @@ export class Analysis {
   ): Promise<ResponseOf<R["type"]>> {
     signal?.throwIfAborted();
     if (!this.#engine) throw refusal("this level has been freed");
-    const job = this.#engine.start(request);
+    // By way of JSON, a key that is undefined is absent.
+    const job = this.#engine.start(JSON.parse(JSON.stringify(request)));
     try {
       for (let deadline = performance.now() + SLICE_MS; ; ) {
         const status = job.step(1);
@@ -210,7 +211,10 @@ export class Analysis {
     onProgress,
     ...asked
   }: Asking<"explorability"> & RunOptions = {}): Promise<ResponseOf<"explorability">> {
-    return this.run({ ...asked, type: "explorability" }, { signal, onProgress });
+    return this.run(
+      { start: this.scene.markers.start, ...asked, type: "explorability" },
+      { signal, onProgress },
+    );
   }
 
   flood({
@@ -235,6 +239,15 @@ export class Analysis {
       },
       { signal, onProgress },
     );
+  }
+
+  /** The scene's areas of these names, for the `areas` of a tour or of cameras. */
+  areas(...names: string[]): Area[] {
+    return names.flatMap((name) => {
+      const found = this.scene.markers.marks.filter((mark) => mark.kind === "area" && mark.name === name);
+      if (found.length === 0) throw refusal(`no area is named "${name}"`);
+      return found.map(({ points, floor }) => ({ points, floor }));
+    });
   }
 
   /** The scene less its level, as requests about a competitive map carry it. */
@@ -264,8 +277,17 @@ export class Analysis {
     return this.run({ type: "shares", from, points: points.map(placeOf) }, options);
   }
 
-  ruler(points: Where[] = this.scene.questions?.ruler ?? [], avoid?: Avoid): Promise<ResponseOf<"ruler">> {
-    return this.run({ type: "ruler", brief: this.brief, points: points.map(placeOf), avoid });
+  ruler(
+    points: Where[] = this.scene.questions?.ruler ?? [],
+    enemy?: string,
+    caution = 20,
+  ): Promise<ResponseOf<"ruler">> {
+    return this.run({
+      type: "ruler",
+      brief: this.brief,
+      points: points.map(placeOf),
+      avoid: enemy === undefined ? undefined : { enemy, caution },
+    });
   }
 
   field(
@@ -290,7 +312,14 @@ export class Analysis {
 
   /** What has changed from an earlier revision to this one. */
   compare(before: Analysis, options?: RunOptions): Promise<ResponseOf<"compare">> {
-    return this.run({ type: "compare", brief: this.brief, before: before.scene }, options);
+    return this.run(
+      {
+        type: "compare",
+        brief: this.brief,
+        before: { ...before.scene, rules: before.scene.questions?.rules },
+      },
+      options,
+    );
   }
 
   /** One table of a request's answer: the one named, or else the first. */

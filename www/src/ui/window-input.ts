@@ -23,16 +23,12 @@ export function listenToWindow(studio: Studio, host: HTMLElement): void {
     void studio.openFiles([...(event.dataTransfer?.files ?? [])]);
   });
 
-  const saveNow = (): void => {
-    studio.saveSoon();
-    void studio.autosave.flush();
-  };
-  document.addEventListener("visibilitychange", saveNow);
+  document.addEventListener("visibilitychange", () => studio.saveNow());
   addEventListener("beforeunload", (event) => {
     // Leaving a field is what hands over the text typed in it.
     const field = host.shadowRoot?.activeElement;
     if (field instanceof HTMLInputElement) field.blur();
-    saveNow();
+    studio.saveNow();
     if (studio.autosave.unsaved) event.preventDefault();
   });
 }
