@@ -10,7 +10,7 @@ use super::roadmap::Pathfinder;
 use super::stops::frontier_lens;
 use super::{Goal, Meter, Roadmap, Strategy, Tour, Viewpoint};
 use crate::mesh::{Expansion, Spot};
-use crate::sight::{Coverage, Lens};
+use crate::sight::{Coverage, Lens, Prospects};
 use crate::walk::Step;
 
 /// A tour in the making, one target at a time.
@@ -27,6 +27,7 @@ pub struct Explorer {
     looked: Vec<bool>,
     /// For each target, at least what it would add, or `None` once it is visited or out of reach.
     gains: Vec<Option<f64>>,
+    prospects: Prospects,
     /// The components of the sight mesh that hold a target within reach and are not yet all seen.
     unfinished: Vec<usize>,
     /// What a frontier target's gain is measured with.
@@ -69,6 +70,7 @@ impl Explorer {
             tour: Tour { viewpoints: vec![first] },
             useful: 1,
             looked: vec![false; roadmap.node_count()],
+            prospects: Prospects::new(&goal.floor, gains.len()),
             gains,
             unfinished: (0..reached.len()).filter(|&part| reached[part]).collect(),
             frontier: frontier_lens(&goal),
@@ -187,7 +189,8 @@ impl Explorer {
 
     /// Meets the targets in order of distance, and stops once no farther one could win.
     fn best_target(&mut self) -> Option<usize> {
-        let Self { roadmap, pathfinder, gains, goal, expansion, strategy, eye, frontier, .. } = self;
+        let Self { roadmap, pathfinder, gains, prospects, goal, expansion, strategy, eye, frontier, .. } =
+            self;
         let (most_gain, lens) =
             (gains.iter().flatten().fold(0f64, |most, &gain| most.max(gain)), goal.facing(None));
         pathfinder.begin(roadmap, self.tour.last().spot);
@@ -226,7 +229,10 @@ impl Explorer {
                     }
                     // A gain only shrinks, so a stale one that loses need not be measured again.
                     if *gain / cost > to_beat {
-                        *gain = goal.floor.gain(target, &lens);
+                        *gain = gain.min(prospects.at_most(number, &goal.floor));
+                    }
+                    if *gain / cost > to_beat {
+                        *gain = prospects.measure(number, &mut goal.floor, target, &lens);
                     }
                     *gain / cost
                 }

@@ -75,6 +75,10 @@ impl<'a> Budget<'a> {
         Self { from: self.meter.spent(), amount: self.amount * share, ..*self }
     }
 
+    pub fn milliseconds(&self) -> f64 {
+        self.amount / MILLISECOND as f64
+    }
+
     pub fn at_least(self, milliseconds: f64) -> Self {
         Self { amount: self.amount.max(milliseconds * MILLISECOND as f64), ..self }
     }

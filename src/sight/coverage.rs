@@ -107,7 +107,9 @@ impl Coverage {
     pub fn in_sight_of(&self, eyes: &[Spot], lens: &Lens) -> Self {
         let (mut rest, mut seen) = (self.clone(), vec![Vec::new(); self.unseen.len()]);
         for &eye in eyes {
-            rest.sweep(eye, lens, Some(&mut |triangle, piece| seen[triangle.index()].push(piece.to_vec())));
+            rest.sweep(eye, lens, true, &mut |triangle, piece, _| {
+                seen[triangle.index()].push(piece.to_vec())
+            });
         }
         for (triangle, pieces) in seen.iter_mut().enumerate().filter(|entry| rest.unseen[entry.0].is_empty())
         {
@@ -193,18 +195,18 @@ impl Coverage {
 
     /// The area that a view would add.
     pub fn gain(&mut self, eye: Spot, lens: &Lens) -> f64 {
-        self.sweep(eye, lens, None)
+        self.sweep(eye, lens, false, &mut |_, _, _| {})
     }
 
     /// Adds a view, and returns the area that it added.
     pub fn add(&mut self, eye: Spot, lens: &Lens) -> f64 {
-        self.sweep(eye, lens, Some(&mut |_, _| {}))
+        self.sweep(eye, lens, true, &mut |_, _, _| {})
     }
 
     /// Adds a view, and returns whether it took anything away, if only a sliver without area.
     pub fn cuts(&mut self, eye: Spot, lens: &Lens) -> bool {
         let mut any = false;
-        self.sweep(eye, lens, Some(&mut |_, _| any = true));
+        self.sweep(eye, lens, true, &mut |_, _, _| any = true);
         any
     }
 
@@ -212,8 +214,8 @@ impl Coverage {
     pub fn reveal(&mut self, eye: Spot, lens: &Lens, mut revealed: impl FnMut([Point; 3])) {
         let origin = self.mesh.bounds().centre();
         let mut each =
-            |_, piece: &[Point]| convex::fan(piece).for_each(|part| revealed(part.map(|p| p + origin)));
-        self.sweep(eye, lens, Some(&mut each));
+            |_, piece: &[Point], _| convex::fan(piece).for_each(|part| revealed(part.map(|p| p + origin)));
+        self.sweep(eye, lens, true, &mut each);
     }
 
     pub fn mesh(&self) -> &Arc<Mesh> {
@@ -225,8 +227,8 @@ impl Coverage {
         &self.unseen[triangle.index()]
     }
 
-    /// Takes the seen pieces away only if there is something to hand them to.
-    fn sweep(&mut self, eye: Spot, lens: &Lens, taker: Option<Taker>) -> f64 {
+    /// Shows the watcher each unseen piece in view, and if it `takes`, takes them away.
+    pub(super) fn sweep(&mut self, eye: Spot, lens: &Lens, takes: bool, watcher: Watcher) -> f64 {
         let Self { mesh, unseen, unfinished, journal, expansion, .. } = self;
         if unfinished[mesh.component(eye.triangle)] == 0 {
             return 0.0;
@@ -239,13 +241,14 @@ impl Coverage {
             journal,
             eye: eye.point,
             range,
-            taker,
+            takes,
+            watcher,
             area: 0.0,
             work: 100,
             cutter,
         };
         aim::expand(expansion, mesh, eye, lens, &mut sweep);
-        if sweep.taker.is_some() {
+        if takes {
             self.seen_area += sweep.area;
         }
         self.work += sweep.work;
@@ -253,7 +256,8 @@ impl Coverage {
     }
 }
 
-type Taker<'a> = &'a mut dyn FnMut(TriangleId, &[Point]);
+/// Is given a piece's triangle, corners and area.
+type Watcher<'a> = &'a mut dyn FnMut(TriangleId, &[Point], f64);
 
 struct Sweep<'a, 'b> {
     mesh: &'a Mesh,
@@ -262,7 +266,8 @@ struct Sweep<'a, 'b> {
     journal: &'a mut Option<Vec<Change>>,
     eye: Point,
     range: Option<f64>,
-    taker: Option<Taker<'b>>,
+    takes: bool,
+    watcher: Watcher<'b>,
     area: f64,
     work: u64,
     cutter: Cutter,
@@ -289,7 +294,7 @@ impl Sweep<'_, '_> {
         let thickness = 1e-3 * self.mesh.tolerance();
         let sides = [cone.right, cone.left.reversed()]
             .map(|ray| HalfPlane::new(eye, ray.direction(self.eye), thickness));
-        let Self { cutter, taker, .. } = self;
+        let Self { cutter, watcher, .. } = self;
         let pieces = &mut self.unseen[triangle.index()];
         let (mut rests, mut kept) = (Vec::new(), 0);
         self.work += 20 * pieces.len() as u64;
@@ -310,9 +315,12 @@ impl Sweep<'_, '_> {
             {
                 return true;
             }
-            self.area += convex::area(&cutter.kept);
-            let Some(taker) = taker else { return true };
-            taker(triangle, &cutter.kept);
+            let area = convex::area(&cutter.kept);
+            self.area += area;
+            watcher(triangle, &cutter.kept, area);
+            if !self.takes {
+                return true;
+            }
             cutter.offcuts(piece, &mut rests);
             kept -= 1;
             if let Some(journal) = self.journal {

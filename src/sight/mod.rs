@@ -3,6 +3,7 @@
 mod aim;
 mod blind_spots;
 mod coverage;
+mod prospects;
 mod sightings;
 mod view;
 mod zone;
@@ -10,6 +11,7 @@ mod zone;
 pub use crate::scene::Lens;
 pub use blind_spots::BlindSpot;
 pub use coverage::{Checkpoint, Coverage};
+pub use prospects::Prospects;
 pub use sightings::Sightings;
 pub use view::View;
 pub use zone::{Gaze, Zone, cone_sides};

@@ -85,6 +85,8 @@ fn a_comb_takes_a_camera_for_each_tooth_and_that_is_proven() {
         let found = cameras(&engine, options);
         assert_eq!((found.places.len(), found.lower_bound), (4, Some(4)));
     }
+    let most = cameras(&engine, json!({"coverage": 0.95, "effort": 1}));
+    assert!(most.places.len() == 4 && most.lower_bound > Some(1));
 }
 
 #[test]
@@ -171,6 +173,7 @@ fn requests_that_make_no_sense_are_refused() {
         (json!({"count": 0}), "at least 1"),
         (json!({"effort": -1}), "effort"),
         (json!({"range": 0.001}), "too short"),
+        (json!({"fov": 1}), "at least 5 degrees"),
         (json!({"fov": 400}), "field of view"),
         (json!({"method": "fisk", "walls_only": true}), "only optimised"),
         (json!({"pinned": [{"place": {"at": [2, 5]}}]}), "pinned camera 1, (2, 5), is off the floor"),

@@ -19,6 +19,7 @@ mod planning;
 mod repairs;
 mod routes;
 mod rules;
+mod samples;
 mod scenes;
 mod sightlines;
 mod studies;

@@ -80,6 +80,43 @@ fn no_greedy_tour_is_shorter_than_the_optimised_one() {
 }
 
 #[test]
+fn with_glass_smoke_links_and_a_body_the_optimised_tour_sees_no_less_than_a_greedy_one() {
+    for mut case in cases(48) {
+        let mut level = case.level();
+        let kinds = [Barrier::StopsWalking, Barrier::Solid, Barrier::StopsSight];
+        level.walls.iter_mut().zip(kinds.iter().cycle()).for_each(|(wall, &kind)| wall.barrier = kind);
+        level.shapes[1..]
+            .iter_mut()
+            .zip(kinds.iter().cycle())
+            .for_each(|(shape, &kind)| shape.barrier = Some(kind));
+        let mut anywhere = || {
+            let point = case.free_point();
+            case.moved(point)
+        };
+        let one_way = level.walls.len().is_multiple_of(2);
+        level.links.extend([0.0, 0.3].map(|seconds| link(anywhere(), anywhere(), seconds, one_way)));
+        let radius = if case.seed % 3 == 0 { 0.1 * case.scale } else { 0.0 };
+        let settings = Settings { radius, metres_per_unit: case.scale.recip(), ..Settings::default() };
+        let engine = Engine::new(&level, &settings).unwrap();
+        let run = |mut options: Value| {
+            (options["start"], options["playback"], options["effort"]) =
+                ("centre".into(), true.into(), 0.1.into());
+            tour(&engine, p(0.0, 0.0), options)
+        };
+        let best = run(json!({"walkers": 1 + case.seed % 5 / 4}));
+        assert!(one_way || (best.coverage + best.hidden - 1.0).abs() < 1e-8, "{:?}", best.missing);
+        for found in [run(json!({"strategy": "nearest"})), run(json!({"strategy": "frontier"})), best.clone()]
+        {
+            let (left, area) = (found.playback.unwrap().leftovers, engine.surfaces().sight.area());
+            assert_near(area_of(&left.hidden.0) / area, found.hidden, 1e-8);
+            assert_near(area_of(&left.unseen.0) / area, 1.0 - found.hidden - found.coverage, 1e-8);
+            // The edge of the walkable floor is sampled, so a greedy tour may chance on a sliver more.
+            assert!(best.coverage >= found.coverage - 1e-3, "{} against {}", best.coverage, found.coverage);
+        }
+    }
+}
+
+#[test]
 fn a_tour_stops_short_of_the_corner_where_the_last_wall_comes_into_view() {
     // The last tooth is all seen from x = 9, and the others on the way.
     let engine = engine(&comb());

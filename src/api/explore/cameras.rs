@@ -13,6 +13,9 @@ use crate::explore::{CameraBrief, Fisk, Goal, Mount, Placement, Sites, enough_fo
 use crate::mesh::{Mesh, Spot};
 use crate::scene::{Camera, Lens, Place};
 
+/// In degrees. Narrower cameras would be needed by the thousand in a single room.
+const NARROWEST: f64 = 5.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -155,6 +158,9 @@ pub(super) fn optimised(
             "the count must be at least 1, and take in the {} pinned camera(s), so not {count}",
             pinned.len()
         );
+    }
+    if let Some(fov) = lens.fov.filter(|&fov| fov < NARROWEST) {
+        refuse!("optimised cameras need a field of view of at least {NARROWEST} degrees, not {fov}");
     }
     if request.steps {
         refuse!("only Fisk's method has steps to show");

@@ -296,17 +296,11 @@ impl Task {
             };
             live.meter.stage(stages[0]);
             let offer = |tours: &[Tour], hidden| live.offer(Response::Tour(self.respond(tours, hidden)));
-            let tours = plan_tours(brief, &live.meter, &offer).await?;
-            let (mut rest, surfaces) = (goal.floor.clone(), engine.surfaces());
-            for point in tours.iter().flat_map(|tour| &tour.viewpoints).filter(|_| seen(&tours) < 1.0) {
-                Stop::at(surfaces, point.spot).map(|stop| rest.add(stop.eye, &goal.facing(point.heading)));
-                live.meter.spend(rest.take_work()).await;
-            }
-            Ok((tours, rest))
+            plan_tours(brief, &live.meter, &offer).await
         }))
     }
 
-    /// `rest` is read only if the tours leave something unseen.
+    /// `rest` is what the tours leave unseen.
     async fn finish(&self, tours: &[Tour], rest: Coverage) -> Result<TourResponse, InputError> {
         let (surfaces, meter, lens) = (self.engine.surfaces(), &self.live.meter, self.goal.facing(None));
         meter.stage(self.stages[1]);

@@ -70,6 +70,7 @@ pub async fn place_cameras(brief: CameraBrief<'_>, meter: &Meter, offer: &dyn Fn
         attainable: goal.attainable(),
         lower_bound: bound::by_area(&goal, &lens, share),
     };
+    // The default budget, in milliseconds, grows with the level and levels off at 4.5 seconds.
     let size = mesh.vertex_count() as f64 + best.lower_bound as f64;
     let budget = Budget::new(meter, effort * (5.0 * size).min(1500.0 + size).min(4500.0));
     let mut placer = Placer {

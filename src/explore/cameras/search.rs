@@ -17,11 +17,18 @@ impl Weighting {
     pub fn drop_one(&mut self, survey: &mut Survey) {
         self.changed.resize(survey.sees.len(), 0);
         let chosen = survey.chosen.items();
-        let free = chosen.iter().filter(|&&viewer| Some(viewer) != self.added || chosen.len() == 1);
-        let least =
-            free.min_by_key(|&&viewer| (survey.worth[viewer as usize], self.changed[viewer as usize]));
-        survey.work += 30 + 2 * chosen.len() as u64;
-        if let Some(&viewer) = least {
+        let (mut least, mut found) = ((i64::MAX, 0), chosen.first().copied());
+        for &viewer in chosen {
+            let worth = survey.worth[viewer as usize];
+            if worth <= least.0
+                && (worth, self.changed[viewer as usize]) < least
+                && Some(viewer) != self.added
+            {
+                (least, found) = ((worth, self.changed[viewer as usize]), Some(viewer));
+            }
+        }
+        survey.work += 60 + 3 * chosen.len() as u64 / 2;
+        if let Some(viewer) = found {
             self.changed[viewer as usize] = self.step;
             survey.toggle(viewer);
         }

@@ -21,7 +21,7 @@ use super::{Goal, Ground, Meter, Tour, Viewpoint, team_curve};
 use crate::InputError;
 use crate::error::refuse;
 use crate::field::scatter;
-use crate::geometry::Random;
+use crate::geometry::{Random, ranked};
 use crate::mesh::Spot;
 use crate::scene::Place;
 use crate::sight::Coverage;
@@ -66,18 +66,18 @@ pub struct TourBrief<'a> {
     pub seed: u64,
 }
 
-/// One tour for each walker. `offer` is given each set that beats the last, with the share of the floor
-/// that no point within reach sees.
+/// One tour for each walker, and what they leave unseen. `offer` is given each set that beats the last,
+/// with the share of the floor that no point within reach sees.
 pub async fn plan_tours(
     brief: TourBrief<'_>,
     meter: &Meter,
     offer: &dyn Fn(&[Tour], f64),
-) -> Result<Vec<Tour>, InputError> {
+) -> Result<(Vec<Tour>, Coverage), InputError> {
     let TourBrief { ground, landmarks, pace, mut goal, start, walkers, returning, objective, effort, seed } =
         brief;
     let lens = goal.facing(None);
     ground.eye(start).map(|eye| goal.floor.add(eye, &lens));
-    let mut hidden = goal.floor.clone();
+    let (whole, mut hidden) = (goal.floor.clone(), goal.floor.clone());
     let anchors = ground.lookouts(&mut hidden, lens.range, meter).await;
     if anchors.len() > MOST_NODES {
         refuse!(
@@ -90,6 +90,7 @@ pub async fn plan_tours(
             .floor
             .in_sight_of(&anchors.iter().filter_map(|&spot| ground.eye(spot)).collect::<Vec<_>>(), &lens);
     }
+    // The default budget, in milliseconds, grows with the level and levels off at six seconds.
     let size = (goal.floor.mesh().vertex_count().min(20 * anchors.len()) + anchors.len()) as f64;
     let mut planner = Planner {
         spare: goal.floor.attainable() - goal.share,
@@ -100,6 +101,7 @@ pub async fn plan_tours(
         witnesses: Vec::new(),
         polished: Vec::new(),
         best: ([f64::INFINITY; 2], Vec::new()),
+        whole,
         anchors,
         pace,
         walkers,
@@ -113,11 +115,13 @@ pub async fn plan_tours(
     } else {
         planner.run().await?;
     }
-    Ok(planner.best.1)
+    Ok(planner.recount().await)
 }
 
 struct Planner<'a> {
     walker: Walker<'a>,
+    /// The walker's goal, with the floor that is out of sight still in it.
+    whole: Coverage,
     /// Nodes that together see all of the goal.
     anchors: Vec<Spot>,
     pace: f64,
@@ -187,6 +191,7 @@ impl Planner<'_> {
         // Hot searches find other ways round the level, and cool ones refine the best.
         let heat = if left < 0.2 { 0.1 } else { self.random.pick(&[0.3, 2.0, 6.0]) };
         let stops = itinerary.survey.chosen.items().len() as f64;
+        // As a share of the budget.
         let slice = (0.0002 * stops).clamp(0.02, 0.3).min(0.6 * left);
         let (mut paths, mut seen) = (Vec::new(), 0.0);
         // What one search leaves unseen becomes witnesses for the next.
@@ -230,6 +235,7 @@ impl Planner<'_> {
         self.anchors.iter().for_each(|&spot| _ = add(spot, MOST_NODES));
         let mut corners = ground.corners();
         self.random.shuffle(&mut corners);
+        // Beside the nodes that are needed come corners, the points of earlier tours, and new ones.
         let wanted = (3 * self.anchors.len()).max(100);
         let triangles: Vec<_> = walk.triangles().collect();
         let visited: Vec<&Viewpoint> = self.best.1.iter().flat_map(|tour| &tour.viewpoints).collect();
@@ -381,12 +387,29 @@ impl Planner<'_> {
             if coverage.reaches(share) { 0.0 } else { ((share - coverage.share()) * 1e9).round() + 1.0 };
         if [short, cost] < self.best.0 {
             self.best = ([short, cost], tours);
-            // Routes without stops are only the first step of the first round.
-            if short == 0.0 || self.budget.used() > 0.3 {
-                (self.offer)(&self.best.1, 1.0 - coverage.attainable());
+            // Tours that fall short are mostly still being built. Late on, they are the best there are.
+            if short == 0.0 && coverage.attainable() == 1.0 {
+                (self.offer)(&self.best.1, 0.0);
+            } else if short == 0.0 || self.budget.used() > 0.1 {
+                let (tours, rest) = self.recount().await;
+                (self.offer)(&tours, 1.0 - coverage.attainable().max(rest.share()));
             }
         }
         self.meter.report(self.budget.used());
         coverage
+    }
+
+    /// The best tours with their shares of the whole goal, and what they leave of it. What is out of sight
+    /// was found by sampling, so they may see a little of that too.
+    async fn recount(&self) -> (Vec<Tour>, Coverage) {
+        let (mut tours, mut rest) = (self.best.1.clone(), self.whole.clone());
+        let mut points: Vec<&mut Viewpoint> =
+            tours.iter_mut().flat_map(|tour| &mut tour.viewpoints).collect();
+        for index in ranked(&points.iter().map(|point| point.distance).collect::<Vec<_>>()) {
+            self.walker.look(&mut rest, points[index]);
+            points[index].share = rest.share();
+            self.meter.spend(rest.take_work()).await;
+        }
+        (tours, rest)
     }
 }

@@ -92,7 +92,8 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn look(&self, coverage: &mut Coverage, viewpoint: &Viewpoint) -> bool {
+    /// Returns whether it saw anything new.
+    pub fn look(&self, coverage: &mut Coverage, viewpoint: &Viewpoint) -> bool {
         self.ground
             .eye(viewpoint.spot)
             .is_some_and(|eye| coverage.cuts(eye, &self.goal.facing(viewpoint.heading)))

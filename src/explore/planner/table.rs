@@ -20,7 +20,7 @@ pub(super) struct Table {
     distances: Vec<f32>,
     size: usize,
     pub near: Buckets<u32>,
-    /// Whether some route is not as long as the way back.
+    /// Whether there is no way back to the start from some spot.
     pub one_way: bool,
 }
 
@@ -73,9 +73,7 @@ impl Table {
             near.push(&met[..met.len().min(NEIGHBOURS)]);
             meter.spend(work).await;
         }
-        let one_way = links.iter().any(|out| {
-            !links.iter().any(|back| (back.from, back.to, back.seconds) == (out.to, out.from, out.seconds))
-        });
+        let one_way = (0..stops.len()).any(|from| distances[from * size + size - 2].is_infinite());
         Ok(Self { distances, size, near, one_way })
     }
 

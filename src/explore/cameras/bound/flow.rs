@@ -1,18 +1,20 @@
 //! A bound for seeing a share of the floor, where no single point has to be seen.
 //!
-//! Beams flow out of each triangle from edge to edge, as for a potentially visible set, and give more
-//! than any one camera in it can see of each other triangle. Now put any price on each triangle's floor.
+//! Beams flow out of each cell of the floor from edge to edge, as for a potentially visible set, and give more
+//! than any one camera in it can see of each triangle. Now put any price on each triangle's floor.
 //! The cameras must see at least the cheapest floor that makes up the share, and none sees more than its
-//! triangle's beams are worth. The ratio is a bound whatever the prices are, and they are tuned to raise it.
+//! cell's beams are worth. The ratio is a bound whatever the prices are, and they are tuned to raise it.
 
 use crate::explore::Meter;
 use crate::explore::meter::Budget;
 use crate::geometry::convex::{self, HalfPlane};
-use crate::geometry::{Buckets, Point, ranked};
+use crate::geometry::{Buckets, Point, Random, ranked};
 use crate::mesh::{EdgeId, Mesh, TriangleId};
 use crate::sight::Coverage;
 
 const ROUNDS: usize = 80;
+/// Of the budget. There is at least one for each triangle.
+const CELLS_A_MILLISECOND: f64 = 5.0;
 
 /// 0 if the budget does not last for the beams.
 pub async fn by_flow(
@@ -26,8 +28,9 @@ pub async fn by_flow(
     let mut wanted = vec![0.0; mesh.triangle_count()];
     goal.pieces().iter().for_each(|(triangle, piece)| wanted[triangle.index()] += convex::area(piece));
     let (mut flow, mut reach) = (Flow::new(mesh, range), Buckets::empty());
-    for triangle in mesh.triangles() {
-        let work = flow.spread(triangle);
+    let cells = flow.cells((CELLS_A_MILLISECOND * budget.milliseconds()) as usize);
+    for (done, &(triangle, cell)) in cells.iter().enumerate() {
+        let work = flow.spread(triangle, cell);
         let parts = flow.lit.drain(..).map(|lit| (lit, std::mem::take(&mut flow.areas[lit as usize])));
         let parts = parts.filter(|part| wanted[part.0 as usize] > 0.0);
         reach.push(
@@ -37,7 +40,7 @@ pub async fn by_flow(
         );
         meter.spend(work.unwrap_or(MOST_BEAMS * BEAM_WORK)).await;
         // Give up early if it is plainly not going to last.
-        if work.is_none() || budget.used() > 0.15 + 1.5 * triangle.index() as f64 / wanted.len() as f64 {
+        if work.is_none() || budget.used() > 0.15 + 1.5 * done as f64 / cells.len() as f64 {
             return 0;
         }
     }
@@ -56,11 +59,11 @@ pub async fn by_flow(
         let worth = |source: usize| {
             reach[source].iter().map(|&(lit, part)| values[lit as usize] * f64::from(part)).sum()
         };
-        let worths: Vec<f64> = (0..wanted.len()).map(worth).collect();
+        let worths: Vec<f64> = (0..cells.len()).map(worth).collect();
         let (most, total) =
             (worths.iter().fold(0.0, |most, worth| worth.max(most)), values.iter().sum::<f64>());
         best = best.max((total - spare) / most);
-        // Floor that the richest triangles see gets cheaper, and the rest dearer.
+        // Floor that the richest cells see gets cheaper, and the rest dearer.
         let (sharpness, mut exposure) = (2.0 + round as f64 / 4.0, vec![0.0; wanted.len()]);
         for (source, worth) in worths.iter().enumerate() {
             let weight = libm::exp(sharpness * (worth / most - 1.0)) * worth / most;
@@ -83,7 +86,7 @@ pub async fn by_flow(
     (best * (1.0 - 1e-6)).ceil() as usize
 }
 
-/// From one triangle. A field of pillars can split them without end.
+/// From one cell. A field of pillars can split them without end.
 const MOST_BEAMS: u64 = 300_000;
 const BEAM_WORK: u64 = 110;
 
@@ -97,6 +100,7 @@ struct Beam {
 
 struct Flow<'a> {
     mesh: &'a Mesh,
+    origin: Point,
     range: Option<f64>,
     /// The triangles that the beams have reached, and for each triangle the sum of their areas in it.
     lit: Vec<u32>,
@@ -107,10 +111,45 @@ impl<'a> Flow<'a> {
     fn new(mesh: &'a Mesh, range: Option<f64>) -> Self {
         Self {
             mesh,
+            origin: mesh.bounds().centre(),
             range: range.map(|range| 1.001 * range),
             lit: Vec::new(),
             areas: vec![0.0; mesh.triangle_count()],
         }
+    }
+
+    /// Points are relative to the middle of the mesh, so that far-off levels lose no precision.
+    fn corners(&self, triangle: TriangleId) -> [Point; 3] {
+        self.mesh.corners(triangle).map(|corner| corner - self.origin)
+    }
+
+    fn ends(&self, edge: EdgeId) -> [Point; 2] {
+        self.mesh.ends(edge).map(|end| end - self.origin)
+    }
+
+    /// The triangles, with the longest halved until there are this many. A long one sees much more than
+    /// any one point of it does.
+    fn cells(&self, count: usize) -> Vec<(TriangleId, [Point; 3])> {
+        let mut cells: Vec<_> =
+            self.mesh.triangles().map(|triangle| (triangle, self.corners(triangle))).collect();
+        let longest_first = |[a, b, c]: [Point; 3]| {
+            let longer = |one: [Point; 3], other: [Point; 3]| {
+                if other[0].distance(other[1]) > one[0].distance(one[1]) { other } else { one }
+            };
+            longer(longer([a, b, c], [b, c, a]), [c, a, b])
+        };
+        while cells.len() < count {
+            let lengths: Vec<f64> =
+                cells.iter().map(|cell| longest_first(cell.1)).map(|[a, b, _]| -a.distance(b)).collect();
+            for index in ranked(&lengths).into_iter().take(cells.len().div_ceil(8)) {
+                let (triangle, [a, b, c]) = (cells[index].0, longest_first(cells[index].1));
+                cells[index].1 = [a, a.towards(b, 0.5), c];
+                cells.push((triangle, [a.towards(b, 0.5), b, c]));
+            }
+        }
+        // In this order, the first few tell how long all will take.
+        Random::new(0).shuffle(&mut cells);
+        cells
     }
 
     fn light(&mut self, triangle: TriangleId, area: f64) {
@@ -120,11 +159,17 @@ impl<'a> Flow<'a> {
     }
 
     /// Returns the work done, or `None` if there are too many beams.
-    fn spread(&mut self, from: TriangleId) -> Option<u64> {
+    fn spread(&mut self, from: TriangleId, cell: [Point; 3]) -> Option<u64> {
         let mesh = self.mesh;
         self.light(from, mesh.triangle_area(from));
-        let mut beams: Vec<Beam> =
-            from.edges().map(|edge| Beam { source: mesh.ends(edge), pass: mesh.ends(edge), edge }).into();
+        let mut beams = Vec::new();
+        for (source, edge) in convex::sides(&cell).flat_map(|side| from.edges().map(|edge| (side, edge))) {
+            beams.extend(self.left_of(self.ends(edge), &[[source[1], source[0]]]).map(|pass| Beam {
+                source,
+                pass,
+                edge,
+            }));
+        }
         let (mut count, mut half, mut kept) = (0, Vec::new(), Vec::new());
         while let Some(Beam { source, pass, edge }) = beams.pop() {
             let Some(twin) = mesh.twin(edge) else { continue };
@@ -134,11 +179,11 @@ impl<'a> Flow<'a> {
             }
             let sides = between(source, pass);
             HalfPlane::new(sides[0][0], sides[0][1] - sides[0][0], mesh.tolerance())
-                .clip(&mesh.corners(twin.triangle()), &mut half);
+                .clip(&self.corners(twin.triangle()), &mut half);
             HalfPlane::new(sides[1][0], sides[1][1] - sides[1][0], mesh.tolerance()).clip(&half, &mut kept);
             self.light(twin.triangle(), convex::area(&kept));
             for edge in [twin.next(), twin.previous()].into_iter().filter(|&edge| !mesh.is_wall(edge)) {
-                let Some(next) = self.left_of(mesh.ends(edge), &sides) else { continue };
+                let Some(next) = self.left_of(self.ends(edge), &sides) else { continue };
                 // Only the part of the source behind the next edge, and in line with it, sends lines through it.
                 let back = between([next[1], next[0]], [pass[1], pass[0]]);
                 let narrowed = self.left_of(source, &[next, back[0], back[1]]);
