@@ -45,6 +45,13 @@ impl<'a> Ground<'a> {
         self.surfaces.sight.carry(spot, &self.surfaces.walk)
     }
 
+    /// Whether two spots of the walk mesh are one and the same for sight.
+    pub(super) fn share_a_view(&self, one: Spot, other: Spot) -> bool {
+        let same =
+            |(one, other): (Spot, Spot)| self.surfaces.sight.triangles_at(one).any(|t| t == other.triangle);
+        one.point == other.point && self.eye(one).zip(self.eye(other)).is_none_or(same)
+    }
+
     /// The corners that routes bend round.
     pub(super) fn corners(&self) -> Vec<Spot> {
         self.graph.corners().map(|corner| self.graph.spot(corner)).filter(|&spot| self.holds(spot)).collect()

@@ -14,7 +14,9 @@ mod summary;
 mod survey;
 mod tour;
 
-pub use cameras::{CameraBrief, Fisk, Mount, Placement, Sites, enough_for_share, place_cameras};
+pub use cameras::{
+    CameraBrief, Fisk, MOST_CAMERAS, Mount, Placement, Sites, enough_for_share, place_cameras,
+};
 pub use explorer::Explorer;
 pub use fog::{Glance, first_seen, glances, sides};
 pub use lookouts::{Ground, require_reach, unreachable_share};

@@ -164,6 +164,7 @@ impl Coverage {
         piece.iter().map(|&corner| corner + origin).collect()
     }
 
+    /// From the first one on, every piece taken away is kept in memory until it is rewound.
     pub fn checkpoint(&mut self) -> Checkpoint {
         Checkpoint { changes: self.journal.get_or_insert_default().len(), seen_area: self.seen_area }
     }
@@ -196,6 +197,17 @@ impl Coverage {
     /// The area that a view would add.
     pub fn gain(&mut self, eye: Spot, lens: &Lens) -> f64 {
         self.sweep(eye, lens, false, &mut |_, _, _| {})
+    }
+
+    /// The middle of the largest piece that a view would add, if it would add any.
+    pub fn largest_gain(&mut self, eye: Spot, lens: &Lens) -> Option<Point> {
+        let mut largest: Option<(f64, Point)> = None;
+        self.sweep(eye, lens, false, &mut |_, piece, area| {
+            if largest.is_none_or(|largest| area > largest.0) {
+                largest = Some((area, convex::middle(piece)));
+            }
+        });
+        largest.map(|largest| largest.1 + self.mesh.bounds().centre())
     }
 
     /// Adds a view, and returns the area that it added.

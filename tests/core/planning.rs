@@ -271,6 +271,17 @@ fn a_wide_walker_keeps_off_the_walls_and_still_looks_into_smoke() {
 }
 
 #[test]
+fn the_walker_looks_on_both_sides_of_smoke_that_meets_a_corner() {
+    // Of the water under the ledge, the corner by the smoke is seen from (2, 6), but only from outside the smoke.
+    let mut level = room(&[[-1.0, 7.0, 2.0, 8.0]]);
+    level.shapes.push(shape(Some(Barrier::StopsSight), rectangle([2.0, 6.0, 4.0, 8.0])));
+    level.shapes.push(shape(Some(Barrier::StopsWalking), rectangle([0.0, 6.0, 2.0, 7.0])));
+    for start in [p(9.0, 9.0), p(3.0, 7.0), p(9.0, 1.0)] {
+        assert_eq!(tour(&engine(&level), start, json!({"effort": 0})).coverage, 1.0);
+    }
+}
+
+#[test]
 fn a_frontier_walker_is_not_swayed_by_what_it_has_not_seen() {
     // The levels differ only deep in the last tooth.
     let mut other = comb();

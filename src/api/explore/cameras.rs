@@ -9,7 +9,9 @@ use crate::InputError;
 use crate::api::job::{Live, Started};
 use crate::api::{Engine, Job, Response, Rows};
 use crate::error::refuse;
-use crate::explore::{CameraBrief, Fisk, Goal, Mount, Placement, Sites, enough_for_share, place_cameras};
+use crate::explore::{
+    CameraBrief, Fisk, Goal, MOST_CAMERAS, Mount, Placement, Sites, enough_for_share, place_cameras,
+};
 use crate::mesh::{Mesh, Spot};
 use crate::scene::{Camera, Lens, Place};
 
@@ -170,6 +172,8 @@ pub(super) fn optimised(
             let (count, bound) = (pinned.len() + found.mounts.len(), pinned.len() + found.lower_bound);
             let short = if bound > count {
                 format!("that takes at least {bound} cameras, and there are {count}")
+            } else if found.mounts.len() == MOST_CAMERAS {
+                format!("no more than {MOST_CAMERAS} cameras are placed")
             } else if request.count.is_none() && found.attainable < share {
                 "it lies at the rim of their range, where every sliver would take a camera".into()
             } else {

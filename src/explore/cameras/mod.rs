@@ -9,5 +9,5 @@ mod sites;
 
 pub use fisk::Fisk;
 pub use greedy::enough_for_share;
-pub use placement::{CameraBrief, Mount, Placement, place_cameras};
+pub use placement::{CameraBrief, MOST_CAMERAS, Mount, Placement, place_cameras};
 pub use sites::Sites;

@@ -9,12 +9,12 @@ use super::sites::{Sites, headings};
 use crate::explore::Meter;
 use crate::explore::meter::Budget;
 use crate::explore::survey::{Survey, WHOLE};
-use crate::geometry::{Random, convex};
+use crate::geometry::Random;
 use crate::mesh::Spot;
 use crate::sight::{Coverage, Lens};
 
 /// A lens that needs more than this many gets this many.
-const MOST_CAMERAS: usize = 20_000;
+pub const MOST_CAMERAS: usize = 10_000;
 /// Where some floor is out of range of every wall, each site sees a sliver of the rim that no other
 /// does. This share of what is in sight is then given up.
 const RIM: f64 = 0.002;
@@ -222,10 +222,9 @@ impl Placer<'_> {
                 for index in 0..self.sure.len() {
                     let spot = self.sure[index];
                     if open(&self.survey, &coverage)
-                        && let Some(heading) = aim(&mut coverage, spot, &self.lens)
+                        && let Some(target) = coverage.largest_gain(spot, &Lens { fov: None, ..self.lens })
                     {
-                        self.headings.push(heading.rem_euclid(360.0));
-                        let viewer = self.survey.add_viewer(spot, heading);
+                        let viewer = self.add_viewer(spot, (target - spot.point).heading());
                         self.survey.toggle(viewer);
                         self.look(&mut coverage, viewer).await;
                     }
@@ -363,16 +362,4 @@ impl Placer<'_> {
         }
         self.measure().await;
     }
-}
-
-/// The heading from a site to the largest piece of unseen floor in its range, if there is any.
-fn aim(coverage: &mut Coverage, site: Spot, lens: &Lens) -> Option<f64> {
-    let (before, mut largest) = (coverage.checkpoint(), None);
-    coverage.reveal(site, &Lens { fov: None, ..*lens }, |part| {
-        if largest.is_none_or(|largest: [_; 3]| convex::area(&part) > convex::area(&largest)) {
-            largest = Some(part);
-        }
-    });
-    coverage.rewind(before);
-    largest.map(|part| (convex::middle(&part) - site.point).heading())
 }

@@ -328,15 +328,14 @@ impl Planner<'_> {
     async fn mend(&mut self, itinerary: &mut Itinerary, coverage: &mut Coverage) {
         let lens = self.walker.goal.facing(None);
         for node in 0..itinerary.table.start() {
-            let before = coverage.checkpoint();
+            let eye = itinerary.survey.eye(node);
             if itinerary.slot(node).is_none()
                 && !coverage.reaches(self.walker.goal.share)
-                && coverage.cuts(itinerary.survey.eye(node), &lens)
+                && coverage.largest_gain(eye, &lens).is_some()
+                && let Some((_, slot)) = itinerary.cheapest_slot(node)
             {
-                match itinerary.cheapest_slot(node) {
-                    Some((_, slot)) => itinerary.insert(node, slot),
-                    None => coverage.rewind(before),
-                }
+                itinerary.insert(node, slot);
+                coverage.add(eye, &lens);
             }
             self.meter.spend(coverage.take_work()).await;
         }

@@ -66,7 +66,9 @@ impl<'a> Walker<'a> {
             let length =
                 linked_at.map_or(last.point.distance(spot.point), |distance| (distance - walked).max(0.0));
             walked += length;
-            if length > 0.0 || linked_at.is_some() {
+            // Where smoke meets a corner, one point has a view on each side of it.
+            let turns = spot == to && !self.ground.share_a_view(last, spot);
+            if length > 0.0 || linked_at.is_some() || turns {
                 path.push(Waypoint { spot, length, by_link: linked_at.is_some() });
             }
         }
