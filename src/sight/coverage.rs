@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::aim;
+use super::{Zone, aim};
 use crate::geometry::convex::{self, HalfPlane, Overlap};
 use crate::geometry::{Bounds, Cone, Point};
 use crate::mesh::{EdgeId, Expansion, Mesh, Spot, TriangleId, Visitor};
@@ -67,21 +67,12 @@ impl Coverage {
 
     /// Only the floor under another mesh is wanted, and shares are of that.
     pub fn within(mesh: &Arc<Mesh>, areas: &Mesh) -> Self {
-        let (origin, thickness) = (mesh.bounds().centre(), 1e-3 * mesh.tolerance());
-        let mut cutter = Cutter::default();
-        let mut common = |own: TriangleId, other: TriangleId| {
-            cutter.start(&mesh.corners(own).map(|corner| corner - origin));
-            let overlaps = convex::sides(&areas.corners(other))
-                .all(|[a, b]| cutter.cut(&HalfPlane::new(a - origin, b - a, thickness)));
-            (overlaps && mesh.floor(own) == areas.floor(other)).then(|| cutter.kept.clone())
-        };
-        let pieces = |own| {
-            let near = areas.triangles_near(Bounds::of(mesh.corners(own)));
-            near.into_iter().filter_map(|other| common(own, other)).collect()
-        };
-        let unseen: Vec<Vec<Piece>> = mesh.triangles().map(pieces).collect();
-        let area = unseen.iter().flatten().map(|piece| convex::area(piece)).sum();
-        Self::of_pieces(mesh, unseen, area)
+        let (origin, zone) = (mesh.bounds().centre(), Zone::whole(areas).onto(areas, mesh).0);
+        let mut unseen = vec![Vec::new(); mesh.triangle_count()];
+        for (triangle, piece) in zone.pieces() {
+            unseen[triangle.index()].push(piece.iter().map(|&corner| corner - origin).collect());
+        }
+        Self::of_pieces(mesh, unseen, zone.area())
     }
 
     fn of_pieces(mesh: &Arc<Mesh>, unseen: Vec<Vec<Piece>>, wanted_area: f64) -> Self {

@@ -170,7 +170,7 @@ impl<'a> Flow<'a> {
                 edge,
             }));
         }
-        let (mut count, mut half, mut kept) = (0, Vec::new(), Vec::new());
+        let (mut count, mut clipper) = (0, convex::Clipper::default());
         while let Some(Beam { source, pass, edge }) = beams.pop() {
             let Some(twin) = mesh.twin(edge) else { continue };
             count += 1;
@@ -178,10 +178,9 @@ impl<'a> Flow<'a> {
                 return None;
             }
             let sides = between(source, pass);
-            HalfPlane::new(sides[0][0], sides[0][1] - sides[0][0], mesh.tolerance())
-                .clip(&self.corners(twin.triangle()), &mut half);
-            HalfPlane::new(sides[1][0], sides[1][1] - sides[1][0], mesh.tolerance()).clip(&half, &mut kept);
-            self.light(twin.triangle(), convex::area(&kept));
+            let halves = sides.map(|[from, to]| HalfPlane::new(from, to - from, mesh.tolerance()));
+            let area = clipper.clip(&self.corners(twin.triangle()), &halves).map_or(0.0, convex::area);
+            self.light(twin.triangle(), area);
             for edge in [twin.next(), twin.previous()].into_iter().filter(|&edge| !mesh.is_wall(edge)) {
                 let Some(next) = self.left_of(self.ends(edge), &sides) else { continue };
                 // Only the part of the source behind the next edge, and in line with it, sends lines through it.

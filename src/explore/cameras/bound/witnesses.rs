@@ -4,10 +4,10 @@ use crate::explore::Meter;
 use crate::explore::meter::Budget;
 use crate::explore::survey::rim_point;
 use crate::field::scatter;
-use crate::geometry::convex::{self, HalfPlane};
+use crate::geometry::convex;
 use crate::geometry::{Cone, Point, Random, ranked};
 use crate::mesh::{EdgeId, Expansion, Mesh, Spot, TriangleId, VertexId, Visitor};
-use crate::sight::{Coverage, Lens, View};
+use crate::sight::{Coverage, Lens, View, cone_sides};
 
 /// Their table of conflicts takes 18 MB.
 const MOST_WITNESSES: usize = 12_000;
@@ -199,8 +199,10 @@ impl Visitor for Conflicts<'_> {
     fn triangle(&mut self, triangle: TriangleId, cone: &Cone) {
         let (own, margin) = (self.eyes.len() - 1, self.mesh.tolerance());
         let narrow = |polygon: &[Point], eye: Point, cone: &Cone, [half, kept]: &mut [Vec<Point>; 2]| {
-            HalfPlane::new(eye, cone.right.direction(eye), margin).clip(polygon, half);
-            HalfPlane::new(eye, -cone.left.direction(eye), margin).clip(half, kept);
+            // Unlike a `Clipper`, this keeps what only touches the cone.
+            let [right, left] = cone_sides(eye, cone, margin);
+            right.clip(polygon, half);
+            left.clip(half, kept);
         };
         let (mut seen, mut common) = <([Vec<Point>; 2], [Vec<Point>; 2])>::default();
         narrow(&self.mesh.corners(triangle), self.eyes[own], cone, &mut seen);
