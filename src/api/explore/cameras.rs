@@ -92,7 +92,6 @@ pub fn cameras(engine: &Engine, request: &CamerasRequest) -> Started {
     if request.method == CameraMethod::Fisk {
         return Ok(Job::done(Response::Cameras(by_fisk(engine, request)?)));
     }
-    InputError::unless_full_module()?;
     let live = Rc::new(Live::default());
     live.meter.stage(1.0);
     let search = optimised(engine.clone(), request.clone(), live.clone())?;

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::cameras::{self, CamerasRequest};
 use super::limits::Limits;
 use super::tour::{NamedStart, Start, Task, TourRequest};
-use crate::InputError;
 use crate::api::job::{Live, Started};
 use crate::api::{Engine, Job, Response};
 use crate::explore::Strategy;
@@ -54,7 +53,6 @@ pub struct ExplorabilityResponse {
 }
 
 pub fn explorability(engine: &Engine, request: &ExplorabilityRequest) -> Started {
-    InputError::unless_full_module()?;
     let (live, limits) = (Rc::new(Live::default()), &request.limits);
     let mut goal = limits.goal(engine.surfaces())?;
     let start = request.start.unwrap_or(Start::Named(NamedStart::Centre));

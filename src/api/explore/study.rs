@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::Limits;
 use super::roadmap::RoadmapRequest;
-use crate::InputError;
 use crate::api::job::{Live, Started, share_out};
 use crate::api::{Engine, Job, Response};
 use crate::error::refuse;
@@ -55,7 +54,6 @@ pub struct SummaryResponse {
 }
 
 pub fn study(engine: &Engine, request: &StudyRequest) -> Started {
-    InputError::unless_full_module()?;
     let [part, parts] = request.part.unwrap_or([0, 1]);
     if part >= parts {
         refuse!("the parts of a study are counted from 0, so there is no part {part} of {parts}");
@@ -94,7 +92,6 @@ pub fn study(engine: &Engine, request: &StudyRequest) -> Started {
 }
 
 pub fn summary(request: &SummaryRequest) -> Started {
-    InputError::unless_full_module()?;
     if let Some(index) =
         request.runs.iter().position(|run| !run.curve.iter().all(|length| (0.0..1e100).contains(length)))
     {

@@ -267,7 +267,6 @@ impl Task {
     }
 
     fn frontier(self: Rc<Self>) -> Result<Walking, InputError> {
-        InputError::unless_full_module()?;
         Ok(Box::pin(async move {
             let surfaces = self.engine.surfaces();
             let start = self.start_among(&|| fisk_stops(surfaces))?;
@@ -278,7 +277,6 @@ impl Task {
     }
 
     fn optimised(self: Rc<Self>) -> Result<Walking, InputError> {
-        InputError::unless_full_module()?;
         Ok(Box::pin(async move {
             let Self { engine, request, goal, live, stages } = &*self;
             let start = self.start_among(&|| fisk_stops(engine.surfaces()))?;
