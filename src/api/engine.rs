@@ -143,7 +143,7 @@ impl Engine {
         {
             for (i, &at) in (1..).zip(&mark.points) {
                 check(
-                    Place { at, floor: mark.floor, side: None },
+                    Place { at, floor: mark.floor, side: None, z: mark.z },
                     mark.kind == MarkKind::Patrol,
                     format_args!("point {i} of {}", mark.name),
                 );

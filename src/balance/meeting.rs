@@ -4,6 +4,9 @@
 //! each half of which is a shortest route. The middle lies on one leg of the corner graph, or on a
 //! straight line between two spawns. Testing those gives every meeting point exactly, where the
 //! paper looks for samples whose two times are nearly equal.
+//!
+//! On a slope, a walk that bends off its straight line in plan may be a little shorter, so there the
+//! tests allow for that.
 
 use crate::geometry::Point;
 use crate::mesh::{Expansion, Spot};
@@ -14,6 +17,8 @@ use crate::walk::{DistanceField, Graph, Jump};
 /// its direction by more than the angle with this cosine, 30°.
 const ONE_WAVE: f64 = 0.866;
 const WAVE_SAMPLES: usize = 16;
+/// On a slope, a touch counts if neither team gets there sooner by this share of its walk.
+const ON_A_SLOPE: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub struct MeetingPoint {
@@ -76,16 +81,31 @@ impl Pair<'_> {
     fn touches(&mut self) -> Vec<(Spot, f64)> {
         let (graph, [first, second]) = (self.graph, self.floods);
         let mut touches = Vec::new();
+        // A leg holds a touch only if each team comes first to its own end.
+        let leads = |rival: Option<f64>, distance: f64| {
+            rival.is_none_or(|rival| distance <= rival + 2.0 * self.slack(distance))
+        };
         for (own, other) in [(first, second), (second, first)] {
-            own.each_leg(graph, |from, distance, node| {
-                if let Some(theirs) = other.node_distance(node) {
-                    self.test_leg((from, distance), (graph.spot(node), theirs), &mut touches);
-                }
-            });
+            own.each_leg(
+                graph,
+                |from, distance| leads(other.distance(from), distance),
+                |from, distance, node| {
+                    if let Some(theirs) =
+                        other.node_distance(node).filter(|&theirs| leads(own.node_distance(node), theirs))
+                    {
+                        self.test_leg((from, distance), (graph.spot(node), theirs), &mut touches);
+                    }
+                },
+            );
             touches.extend(graph.jumps().iter().filter_map(|jump| self.test_link(jump, own, other)));
         }
-        for own in first.sources() {
-            for theirs in second.sources() {
+        let [own_sources, their_sources] = [(first, second), (second, first)].map(|(own, other)| {
+            own.sources()
+                .filter(|&(spot, distance)| leads(other.distance(spot), distance))
+                .collect::<Vec<_>>()
+        });
+        for own in own_sources {
+            for &theirs in &their_sources {
                 if self.expansion.sees(graph.mesh(), own.0, theirs.0) {
                     self.test_leg(own, theirs, &mut touches);
                 }
@@ -96,32 +116,39 @@ impl Pair<'_> {
 
     /// Each team enters a straight leg at its own end, having walked the given distance.
     fn test_leg(&self, (from, own): (Spot, f64), (to, theirs): (Spot, f64), touches: &mut Vec<(Spot, f64)>) {
-        let length = from.point.distance(to.point);
+        let mesh = self.graph.mesh();
+        let length = mesh.length_along(from, to.point);
         let distance = (own + length + theirs) / 2.0;
         let slack = self.slack(distance);
         if distance < own.max(theirs) - slack {
             return;
         }
-        let mesh = self.graph.mesh();
         let candidates = if distance <= own + slack {
             [Some(from), None]
         } else if distance <= theirs + slack {
             [Some(to), None]
+        } else if mesh.is_layered() {
+            [mesh.spot_along(from, to.point, distance - own), None]
         } else {
             // The leg may run along either side of a thin wall.
             let (at, left) =
                 (from.point.towards(to.point, (distance - own) / length), (to.point - from.point).left());
-            [left, -left]
-                .map(|side| mesh.locate(Place { at, floor: mesh.floor(from.triangle), side: Some(side) }))
+            [left, -left].map(|side| {
+                mesh.locate(Place { at, floor: mesh.floor(from.triangle), side: Some(side), z: None })
+            })
         };
+        let leeway = if mesh.is_sloped() { ON_A_SLOPE * distance } else { 0.0 };
         let both_shortest = |spot: &Spot| {
             self.floods
                 .iter()
-                .all(|flood| flood.distance(*spot).is_some_and(|d| (d - distance).abs() <= slack))
+                .all(|flood| flood.distance(*spot).is_some_and(|d| (d - distance).abs() <= slack + leeway))
         };
         // On a mirrored level, routes tie where the fronts close a pocket. They have touched nearby before,
         // unless every route comes in head-on. At a corner, a route bends and cannot.
         let head_on = |spot: &Spot| {
+            if mesh.is_sloped() {
+                return heading(self.floods[0], *spot).dot(heading(self.floods[1], *spot)) < -ONE_WAVE;
+            }
             let [own, theirs] = self.floods.map(|flood| flood.headings(mesh, *spot, distance + slack));
             let at_corner =
                 mesh.corners(spot.triangle).iter().any(|corner| corner.distance(spot.point) <= slack);
@@ -160,21 +187,35 @@ impl Pair<'_> {
     /// Several spawns, or a crate far behind, make one wave touch at several places side by side.
     fn same_route(&mut self, earlier: Spot, later: Spot) -> bool {
         let mesh = self.graph.mesh();
+        // A navmesh breaks one passage up into crates and ledges, and the gaps between them.
+        if mesh.is_layered() && mesh.position(earlier).distance(mesh.position(later)) < mesh.headroom() * 2.0
+        {
+            let rise = mesh.height_at(earlier) - mesh.height_at(later);
+            let are_apart = mesh.component(earlier.triangle) != mesh.component(later.triangle);
+            if rise.abs() < mesh.headroom() && (are_apart || self.expansion.sees(mesh, earlier, later)) {
+                return true;
+            }
+        }
         if !self.expansion.sees(mesh, earlier, later) {
             return false;
         }
         if earlier.point.distance(later.point) <= self.slack(0.0) {
             return true;
         }
-        let heading = |flood: &DistanceField, spot: Spot| {
-            flood.arrival(spot).map_or(Point::default(), |(_, from)| (spot.point - from).unit())
-        };
         (0..WAVE_SAMPLES).all(|sample| {
             let at = earlier.point.towards(later.point, (sample as f64 + 0.5) / WAVE_SAMPLES as f64);
-            let between = mesh.locate(Place { at, floor: mesh.floor(later.triangle), side: None });
+            let between = match mesh.is_layered() {
+                true => mesh.walk(later, at, drop),
+                false => mesh.locate(Place { floor: mesh.floor(later.triangle), ..at.into() }),
+            };
             between.is_some_and(|spot| {
                 self.floods.iter().all(|flood| heading(flood, spot).dot(heading(flood, later)) >= ONE_WAVE)
             })
         })
     }
+}
+
+/// The way that a team walks as it arrives.
+fn heading(flood: &DistanceField, spot: Spot) -> Point {
+    flood.arrival(spot).map_or(Point::default(), |(_, from)| (spot.point - from).unit())
 }

@@ -107,7 +107,7 @@ impl Reading {
             alpha: self.alpha.or(kept.alpha),
             colour_at: self.colour_at.map(|place| place.at).or(kept.colour_at),
             tolerance: self.tolerance.or(kept.tolerance),
-            origin: kept.origin,
+            ..kept
         }
     }
 

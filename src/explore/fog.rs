@@ -44,7 +44,7 @@ pub async fn glances(surfaces: &Surfaces, goal: &Goal, tours: &[Tour], meter: &M
                 let share = look as f64 / looks;
                 let at = from.spot.point.towards(to.spot.point, share);
                 let eye =
-                    sight.locate(Place { at, floor: walk.floor(to.spot.triangle), side: Some(side) })?;
+                    sight.locate(Place { at, floor: walk.floor(to.spot.triangle), side: Some(side), z: None })?;
                 Some(Glance { eye, lens, distance: from.distance + length * share })
             }));
             let lens = goal.facing(to.heading);

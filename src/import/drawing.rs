@@ -39,6 +39,8 @@ pub struct Traits {
     pub team: Option<String>,
     pub lens: Lens,
     pub seconds: f64,
+    /// The height of a marker in a 3D file.
+    pub z: Option<f64>,
 }
 
 pub struct Drawing<'a> {
@@ -219,7 +221,7 @@ impl<'a> Drawing<'a> {
                     to: to.into(),
                     seconds,
                     one_way,
-                    drawn: false,
+                    ..Link::default()
                 });
             }
             (_, Role::Area) => self.mark(name, MarkKind::Area, points),
@@ -261,12 +263,12 @@ impl<'a> Drawing<'a> {
     }
 
     fn mark(&mut self, name: String, kind: MarkKind, points: Vec<Point>) {
-        self.scene.markers.marks.push(Mark { name, kind, floor: 0, points });
+        self.scene.markers.marks.push(Mark { name, kind, floor: 0, z: None, points });
     }
 
     /// A point that cannot have its role, as in a layer of walls, becomes a label.
     fn marker(&mut self, role: Role, name: String, at: Point, traits: &Traits) {
-        let (markers, place) = (&mut self.scene.markers, Place::from(at));
+        let (markers, place) = (&mut self.scene.markers, Place { z: traits.z, ..at.into() });
         match role {
             Role::Ignore => {}
             Role::Start if markers.start.is_none() => markers.start = Some(place),

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{segments, wkt, xml};
+use super::{segments, space, wkt, xml};
 use crate::InputError;
 use crate::error::refuse;
 use crate::scene::link;
@@ -26,6 +26,17 @@ pub enum Format {
     Tiled,
     Ldtk,
     UniversalVtt,
+    /// GLB too.
+    Gltf,
+    Obj,
+    /// A Counter-Strike navmesh, or its spawns.
+    Awpy,
+}
+
+impl Format {
+    pub fn is_3d(self) -> bool {
+        matches!(self, Self::Gltf | Self::Obj | Self::Awpy)
+    }
 }
 
 pub fn is_picture(bytes: &[u8]) -> bool {
@@ -55,6 +66,8 @@ pub fn of_text(text: &str) -> Result<Format, InputError> {
         Format::MovingAi
     } else if head.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("mesh")) {
         Format::Polyanya
+    } else if space::is_obj(text) {
+        Format::Obj
     } else if has_key("image") && has_key("resolution") {
         Format::Ros
     } else if wkt::recognises(text) {
@@ -64,7 +77,7 @@ pub fn of_text(text: &str) -> Result<Format, InputError> {
     } else {
         refuse!(
             "this is not a level that Levelscope reads. It opens WKT, GeoJSON, M/OB segment CSV, SVG, PNG, JPEG, PGM, \
-             ROS YAML, MovingAI, Polyanya, Tiled, LDtk, Universal VTT and its own scenes"
+             ROS YAML, MovingAI, Polyanya, Tiled, LDtk, Universal VTT, glTF, OBJ, awpy and its own scenes"
         )
     })
 }
@@ -80,6 +93,10 @@ fn of_json(text: &str) -> Result<Format, InputError> {
         tilesets: Option<IgnoredAny>,
         tilecount: Option<IgnoredAny>,
         defs: Option<IgnoredAny>,
+        asset: Option<IgnoredAny>,
+        areas: Option<IgnoredAny>,
+        #[serde(rename = "CT")]
+        spawns: Option<IgnoredAny>,
         #[serde(rename = "layerInstances")]
         layer_instances: Option<IgnoredAny>,
     }
@@ -102,8 +119,12 @@ fn of_json(text: &str) -> Result<Format, InputError> {
         refuse!("it is one level of an LDtk project. Open it together with the .ldtk file");
     } else if keys.kind.is_some() {
         Format::GeoJson
+    } else if keys.asset.is_some() {
+        Format::Gltf
+    } else if keys.areas.is_some() || keys.spawns.is_some() {
+        Format::Awpy
     } else {
-        refuse!("this JSON is not GeoJSON, Tiled, LDtk, Universal VTT or a Levelscope scene");
+        refuse!("this JSON is not GeoJSON, Tiled, LDtk, Universal VTT, glTF, awpy or a Levelscope scene");
     })
 }
 

@@ -13,6 +13,7 @@ mod role_grid;
 pub mod roles;
 mod ros;
 mod segments;
+mod space;
 mod svg;
 pub mod table;
 mod tiled;
@@ -28,6 +29,7 @@ use serde::Serialize;
 use drawing::Drawing;
 pub use drawing::Layer;
 pub use format::Format;
+pub use space::{Progress, SpaceReading};
 
 use crate::InputError;
 use crate::error::refuse;
@@ -47,11 +49,13 @@ pub struct Imported {
     pub repairs: Vec<Repair>,
     pub format: Format,
     pub layers: Vec<Layer>,
+    /// Only for a 3D file.
+    pub space: Option<SpaceReading>,
 }
 
 impl From<Scene> for Imported {
     fn from(scene: Scene) -> Self {
-        Self { scene, repairs: Vec::new(), format: Format::Scene, layers: Vec::new() }
+        Self { scene, repairs: Vec::new(), format: Format::Scene, layers: Vec::new(), space: None }
     }
 }
 
@@ -67,43 +71,80 @@ pub fn open_with(
     companions: Companions,
     choices: &Choices,
 ) -> Result<Imported, InputError> {
-    read(name, bytes, companions, choices).map_err(|error| error.within(name))
+    open_parts(&[(name, bytes)], companions, choices, &|_| {})
+}
+
+/// Reads a level from the first file. Any others are further parts of a 3D level: its navmesh, its
+/// geometry or its spawns.
+///
+/// # Panics
+/// If there is no file.
+pub fn open_parts(
+    files: &[(&str, &[u8])],
+    companions: Companions,
+    choices: &Choices,
+    progress: Progress,
+) -> Result<Imported, InputError> {
+    read(files, companions, choices, progress).map_err(|error| error.within(files[0].0))
 }
 
 /// Finds the level among files that came together, without their folders, and reads it.
 pub fn open_together(files: &[(String, Vec<u8>)], choices: &Choices) -> Result<Imported, InputError> {
+    open_together_with(files, choices, &|_| {})
+}
+
+/// The same, with word of how a bake goes.
+pub fn open_together_with(
+    files: &[(String, Vec<u8>)],
+    choices: &Choices,
+    progress: Progress,
+) -> Result<Imported, InputError> {
     let formats: Vec<_> = files.iter().map(|(_, bytes)| identify(bytes).map(|found| found.0).ok()).collect();
     let having = |wanted: fn(Format) -> bool| {
         (0..files.len()).filter(|&i| formats[i].is_some_and(wanted)).collect::<Vec<_>>()
     };
     // A picture is the level only if nothing else is.
-    let levels = Some(having(|format| format != Format::Picture))
+    let mut levels = Some(having(|format| format != Format::Picture))
         .filter(|levels| !levels.is_empty())
         .unwrap_or_else(|| having(|_| true));
-    if let [first, second, ..] = levels[..] {
+    levels.sort_by_key(|&i| formats[i] == Some(Format::Awpy) && space::are_spawns(&files[i].1));
+    if let [first, second, ..] = levels[..]
+        && having(Format::is_3d).len() < levels.len()
+    {
         refuse!("{} and {} are both levels. Open one at a time", files[first].0, files[second].0);
     }
-    let Some((name, bytes)) = files.get(levels.first().copied().unwrap_or_default()) else {
-        refuse!("no file was given")
-    };
+    if files.is_empty() {
+        refuse!("no file was given");
+    } else if levels.is_empty() {
+        levels.push(0);
+    }
     let companion = |path: &str| {
         let found =
             files.iter().find(|(name, _)| file_name(name).to_lowercase() == file_name(path).to_lowercase());
         found.map(|(_, bytes)| bytes.clone()).ok_or_else(|| InputError::missing(file_name(path)))
     };
-    open_with(name, bytes, &companion, choices)
+    let parts: Vec<_> = levels.iter().map(|&i| (&*files[i].0, &*files[i].1)).collect();
+    open_parts(&parts, &companion, choices, progress)
 }
 
 fn identify(bytes: &[u8]) -> Result<(Format, Cow<'_, str>), InputError> {
     check_size(bytes.len() as u64)?;
     if format::is_picture(bytes) {
         return Ok((Format::Picture, "".into()));
+    } else if bytes.starts_with(b"glTF") {
+        return Ok((Format::Gltf, "".into()));
     }
     let text = text(bytes)?;
     Ok((format::of_text(&text)?, text))
 }
 
-fn read(name: &str, bytes: &[u8], companions: Companions, choices: &Choices) -> Result<Imported, InputError> {
+fn read(
+    files: &[(&str, &[u8])],
+    companions: Companions,
+    choices: &Choices,
+    progress: Progress,
+) -> Result<Imported, InputError> {
+    let (name, bytes) = files[0];
     for (what, value, most) in [("threshold", choices.threshold, 1.0), ("tolerance", choices.tolerance, 1e12)]
     {
         if let Some(value) = value.filter(|value| !(0.0..=most).contains(value)) {
@@ -111,8 +152,18 @@ fn read(name: &str, bytes: &[u8], companions: Companions, choices: &Choices) -> 
         }
     }
     let (format, text) = identify(bytes)?;
-    let mut drawing = Drawing::new(choices);
+    let (mut drawing, mut space) = (Drawing::new(choices), None);
+    if files.len() > 1 && !format.is_3d() {
+        refuse!("only a 3D level can be read from several files");
+    }
     match format {
+        Format::Gltf | Format::Obj | Format::Awpy => {
+            let mut parts = vec![(name, format, bytes)];
+            for &(name, bytes) in &files[1..] {
+                parts.push((name, identify(bytes).map_err(|error| error.within(name))?.0, bytes));
+            }
+            space::read(&parts, companions, progress, &mut drawing).map(|reading| space = Some(reading))
+        }
         Format::Scene => {
             return if link::recognises(&text) { link::read(&text) } else { file::read(&text) }
                 .map(Imported::from);
@@ -149,7 +200,7 @@ fn read(name: &str, bytes: &[u8], companions: Companions, choices: &Choices) -> 
         markers: scene.markers.clone(),
     });
     scene.validate()?;
-    Ok(Imported { scene, repairs, format, layers })
+    Ok(Imported { scene, repairs, format, layers, space })
 }
 
 /// Refuses a file past the limit. Call it before reading one.

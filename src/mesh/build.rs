@@ -55,6 +55,9 @@ impl Mesh {
             bounds,
             tolerance: bounds.tolerance(),
             cells: Cells::default(),
+            sloped: corners.as_chunks().0.iter().any(|[a, b, c]| a.1 != b.1 || a.1 != c.1),
+            layered: false,
+            headroom: f64::INFINITY,
         };
         for triangle in mesh.triangles() {
             let (component, area) = (mesh.component(triangle), mesh.triangle_area(triangle));

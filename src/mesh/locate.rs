@@ -69,7 +69,7 @@ impl Cells {
         &self.triangles[self.row(point.y) * self.columns + self.column(point.x)]
     }
 
-    fn within(&self, bounds: Bounds) -> impl Iterator<Item = TriangleId> {
+    pub(super) fn within(&self, bounds: Bounds) -> impl Iterator<Item = TriangleId> {
         let (left, right) = (self.column(bounds.min.x), self.column(bounds.max.x));
         let rows = self.row(bounds.min.y)..=self.row(bounds.max.y);
         let cells = rows.flat_map(move |row| row * self.columns + left..=row * self.columns + right);
@@ -83,6 +83,7 @@ impl Mesh {
         if !self.bounds.grown(self.tolerance).contains(place.at) {
             return None;
         }
+        let place = Place { floor: self.floor_meant(place, self.tolerance)?, ..place };
         if let Some(spot) = place.side.and_then(|side| self.locate_beside(place, side)) {
             return Some(spot);
         }
@@ -112,9 +113,12 @@ impl Mesh {
 
     /// The nearest spot on a wall, if one lies within `reach`.
     pub fn nearest(&self, place: Place, reach: f64) -> Option<Spot> {
+        let place = Place { floor: self.floor_meant(place, reach)?, ..place };
         let near = self.cells.within(Bounds::of([place.at]).grown(reach));
         let walls = near.filter(|&t| self.floor(t) == place.floor).flat_map(TriangleId::edges);
-        let hits = walls.filter(|&edge| self.is_wall(edge)).map(|wall| {
+        let ends_floor =
+            |&edge: &EdgeId| self.twin(edge).is_none_or(|twin| self.floor(twin.triangle()) != place.floor);
+        let hits = walls.filter(ends_floor).map(|wall| {
             let [a, b] = self.ends(wall);
             let point = place.at.nearest_on(a, b);
             (point.distance(place.at), point, wall)
@@ -202,7 +206,8 @@ impl Mesh {
 
     fn sided_place(&self, spot: Spot) -> Place {
         let side = (convex::middle(&self.corners(spot.triangle)) - spot.point).unit();
-        Place { at: spot.point, floor: self.floor(spot.triangle), side: Some(side) }
+        let z = self.layered.then(|| self.height_at(spot));
+        Place { at: spot.point, floor: self.floor(spot.triangle), side: Some(side), z }
     }
 
     /// The same position as a spot of another mesh of the level.
@@ -212,11 +217,7 @@ impl Mesh {
 
     /// The height of the surface at a spot.
     pub fn height_at(&self, spot: Spot) -> f64 {
-        let weighted = spot.triangle.edges().map(|edge| {
-            let [a, b] = self.ends(edge.next());
-            orient(spot.point, a, b) * self.height(self.origin(edge))
-        });
-        weighted.iter().sum::<f64>() / (2.0 * self.triangle_area(spot.triangle))
+        spot.point.height_on(self.corners_in_space(spot.triangle))
     }
 
     #[inline]

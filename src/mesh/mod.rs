@@ -5,8 +5,11 @@ mod build;
 mod expansion;
 mod ids;
 mod locate;
+mod slope;
+mod solid;
 mod surfaces;
 mod tally;
+mod terrain;
 mod triangulation;
 mod trim;
 
@@ -14,6 +17,7 @@ pub use build::Patch;
 pub use expansion::{Expansion, Visitor};
 pub use ids::{EdgeFlags, EdgeId, TriangleId, VertexId};
 pub use locate::Spot;
+pub use solid::Solid;
 pub use surfaces::{MeshLink, Surfaces};
 
 use crate::geometry::{Bounds, Point, convex};
@@ -41,6 +45,12 @@ pub struct Mesh {
     bounds: Bounds,
     tolerance: f64,
     cells: locate::Cells,
+    /// Some triangle is not level, so lengths follow the slope.
+    sloped: bool,
+    /// It is a 3D level's navmesh, whose floor numbers only tell stacked triangles apart.
+    layered: bool,
+    /// How far over a surface a place's height may lie. Half as far under it is allowed too.
+    headroom: f64,
 }
 
 impl Mesh {

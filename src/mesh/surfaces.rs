@@ -16,6 +16,8 @@ pub struct MeshLink {
     pub from: Spot,
     pub to: Spot,
     pub seconds: f64,
+    /// What it costs besides, as a walk of this length.
+    pub length: f64,
 }
 
 /// A level, meshed for sight and for walking. With plain walls and no body radius, the three
@@ -47,6 +49,9 @@ impl Surfaces {
     pub fn with_radius(level: &Level, radius: f64) -> Result<Self, InputError> {
         level.validate()?;
         level.require_floor()?;
+        if let Some(terrain) = &level.terrain {
+            return InputError::unless_full_module().and_then(|()| Self::of_terrain(level, terrain, radius));
+        }
         if radius >= level.bounds().diagonal() {
             refuse!("no floor is wide enough for a body radius of {radius}");
         }
@@ -89,7 +94,12 @@ fn stops_walker(face: Face) -> bool {
     face.walkable && face.flags.intersects(EdgeFlags::STOPS_WALKING)
 }
 
-fn mesh_links(level: &Level, walk: &Mesh, radius: f64, repairs: &mut Vec<Repair>) -> Vec<MeshLink> {
+pub(super) fn mesh_links(
+    level: &Level,
+    walk: &Mesh,
+    radius: f64,
+    repairs: &mut Vec<Repair>,
+) -> Vec<MeshLink> {
     let mut links = Vec::new();
     for link in &level.links {
         // A ladder is drawn against its wall, where the centre of a wide walker never gets.
@@ -100,9 +110,11 @@ fn mesh_links(level: &Level, walk: &Mesh, radius: f64, repairs: &mut Vec<Repair>
             repairs.push(Repair::new(format!("{} is not used: one end is off the floor", link.name), end.at));
             continue;
         };
-        links.push(MeshLink { from, to, seconds: link.seconds });
+        let length =
+            link.kind.map_or(0.0, |kind| kind.effort() * walk.position(from).distance(walk.position(to)));
+        links.push(MeshLink { from, to, seconds: link.seconds, length });
         if !link.one_way {
-            links.push(MeshLink { from: to, to: from, seconds: link.seconds });
+            links.push(MeshLink { from: to, to: from, seconds: link.seconds, length });
         }
     }
     links
@@ -128,10 +140,12 @@ impl<'a> Floors<'a> {
     fn mesh(&self, wanted: impl Fn(Face) -> bool) -> Option<Arc<Mesh>> {
         let mut patch = Patch::default();
         for (floor, arrangement) in &self.floors {
-            let height = self.level.heights.get(usize::from(*floor)).copied().unwrap_or_default();
-            arrangement.carve(&wanted, *floor, height, &mut patch);
+            arrangement.carve(&wanted, *floor, self.level.height_of(*floor), &mut patch);
         }
-        (!patch.floors.is_empty()).then(|| Arc::new(Mesh::new(patch)))
+        let heights: Vec<f64> = self.floors.iter().map(|floor| self.level.height_of(floor.0)).collect();
+        let rises = heights.iter().flat_map(|low| heights.iter().map(move |high| high - low));
+        let headroom = rises.filter(|&rise| rise > 0.0).fold(f64::INFINITY, f64::min) / 1.5;
+        (!patch.floors.is_empty()).then(|| Arc::new(Mesh { headroom, ..Mesh::new(patch) }))
     }
 
     /// The strips along the walls that a walker's centre cannot enter.

@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Place, is_default};
+use super::{Place, Terrain, is_default};
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Bounds, Point};
 
 pub const MOST_VERTICES: usize = 1_000_000;
 /// Keeps every product of coordinates far from overflow.
-const LARGEST_COORDINATE: f64 = 1e12;
+pub(super) const LARGEST_COORDINATE: f64 = 1e12;
 const SMALLEST_SIZE: f64 = 1e-9;
 
 /// What a wall or an obstacle stops.
@@ -62,6 +62,10 @@ pub struct Shape {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
     pub drawn: bool,
+    /// Makes what stops walking into low cover, which also stops sight up to this height over its floor.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub height: Option<f64>,
     /// The last point of each ring joins its first.
     pub rings: Vec<Vec<Point>>,
 }
@@ -94,7 +98,32 @@ pub struct Wall {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
     pub drawn: bool,
+    /// Makes what stops walking into low cover, which also stops sight up to this height over its floor.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub height: Option<f64>,
     pub points: Vec<Point>,
+}
+
+/// How a link is travelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
+pub enum LinkKind {
+    Stairs,
+    Ladder,
+    Lift,
+}
+
+impl LinkKind {
+    /// How far a walker gets in the time that one unit of its length takes. A lift takes only its seconds.
+    pub fn effort(self) -> f64 {
+        match self {
+            Self::Stairs => 1.0,
+            Self::Ladder => 2.5,
+            Self::Lift => 0.0,
+        }
+    }
 }
 
 /// A timed way between two places: a drop, a jump, a ladder or a teleport.
@@ -107,6 +136,10 @@ pub struct Link {
     pub to: Place,
     pub seconds: f64,
     pub one_way: bool,
+    /// Stairs and ladders take the time of their length, on top of `seconds`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub kind: Option<LinkKind>,
     /// Made in the editor, and so kept when the level is imported again.
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
@@ -139,6 +172,10 @@ pub struct Level {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Place>>", optional))]
     pub keep: Vec<Place>,
+    /// The walkable surface of a 3D level, which takes the place of shapes and walls.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub terrain: Option<Terrain>,
 }
 
 impl From<&geo::MultiPolygon> for Level {
@@ -149,8 +186,22 @@ impl From<&geo::MultiPolygon> for Level {
 }
 
 impl Level {
-    /// The box round the floor shapes.
+    pub fn height_of(&self, floor: u16) -> f64 {
+        self.heights.get(usize::from(floor)).copied().unwrap_or_default()
+    }
+
+    /// Whether height bears on its answers: it is a 3D level, or has storeys or low cover.
+    pub fn has_heights(&self) -> bool {
+        let heights = self.shapes.iter().map(|shape| shape.height).chain(self.walls.iter().map(|w| w.height));
+        let storeys = self.shapes.windows(2).any(|pair| pair[0].floor != pair[1].floor);
+        self.terrain.is_some() || heights.flatten().next().is_some() || (storeys && !self.heights.is_empty())
+    }
+
+    /// The box round the floor.
     pub fn bounds(&self) -> Bounds {
+        if let Some(terrain) = &self.terrain {
+            return Bounds::of(terrain.vertices.iter().map(|vertex| vertex.plan()));
+        }
         let floors = self.shapes.iter().filter(|shape| shape.barrier.is_none());
         Bounds::of(floors.flat_map(|shape| shape.rings.iter().flatten().copied()))
     }
@@ -179,7 +230,21 @@ impl Level {
         if let Some(place) = self.keep.iter().find(|place| !sane(&place.at)) {
             refuse!("the point picked as floor, {}, is out of range", place.at);
         }
-        Ok(())
+        if let Some(height) = self.heights.iter().find(|height| !height.is_finite()) {
+            refuse!("a floor's height must be a number, not {height}");
+        }
+        let covers = self.shapes.iter().map(|shape| (&shape.name, shape.barrier, shape.height));
+        let covers =
+            covers.chain(self.walls.iter().map(|wall| (&wall.name, Some(wall.barrier), wall.height)));
+        for (name, barrier, height) in covers {
+            let Some(height) = height else { continue };
+            if barrier != Some(Barrier::StopsWalking) {
+                refuse!("{name} has a height, which only low cover may have. Make it stop walking only");
+            } else if !(0.0..=LARGEST_COORDINATE).contains(&height) {
+                refuse!("{name}: its height must be 0 or more, not {height}");
+            }
+        }
+        self.terrain.iter().try_for_each(Terrain::validate)
     }
 
     /// Checks that there is a floor large enough to work on.

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::is_default;
 use crate::InputError;
 use crate::error::refuse;
-use crate::geometry::Point;
+use crate::geometry::{Point, Point3};
 
 /// A stored position. It stays valid when the level is edited and meshed again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,17 @@ pub struct Place {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]
     pub side: Option<Point>,
+    /// A height near the surface that is meant. It outranks `floor`, whose numbers change when a 3D
+    /// level is baked again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub z: Option<f64>,
+}
+
+impl From<Point3> for Place {
+    fn from(point: Point3) -> Self {
+        Self { at: point.plan(), z: Some(point.z), ..Self::default() }
+    }
 }
 
 impl From<Point> for Place {
@@ -112,6 +123,10 @@ pub struct Mark {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<u16>", optional))]
     pub floor: u16,
+    /// As in a [`Place`]. Where floors are stacked, the mark lies on the one nearest to this height.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub z: Option<f64>,
     pub points: Vec<Point>,
 }
 

@@ -8,6 +8,7 @@ mod questions;
 mod repair;
 mod sketch;
 mod source;
+mod terrain;
 mod viewing;
 
 use serde::{Deserialize, Serialize};
@@ -16,12 +17,13 @@ use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::Point;
 
-pub use level::{Barrier, Fill, Level, Link, MOST_VERTICES, Shape, Wall};
+pub use level::{Barrier, Fill, Level, Link, LinkKind, MOST_VERTICES, Shape, Wall};
 pub use markers::{Camera, Lens, Mark, MarkKind, Markers, Place, Team};
 pub use questions::{Formula, Measure, Operation, Questions, Recipe, Revision, Rule};
 pub use repair::Repair;
 pub use sketch::{Figure, Form, Hit, Part, Sketch};
-pub use source::{Choices, Role, Source};
+pub use source::{Body, Choices, Role, Source};
+pub use terrain::{Gap, Geometry, MOST_NAVMESH_TRIANGLES, MOST_TRIANGLES, Terrain, Up};
 pub use viewing::{ToolOption, Viewing};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,15 +95,40 @@ pub struct Settings {
     pub radius: f64,
     /// Whether y grows downwards on the screen, as in pictures and tile maps. No answer depends on it.
     pub y_down: bool,
+    /// On a level with heights, how far a watcher's eye is above the floor, in metres. Standing, if absent.
+    #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub eye_height: Option<f64>,
+    /// The same for the point of a player that must be seen.
+    #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub target_height: Option<f64>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { metres_per_unit: 1.0, scale_is_guess: false, speed: 5.0, radius: 0.0, y_down: false }
+        Self {
+            metres_per_unit: 1.0,
+            scale_is_guess: false,
+            speed: 5.0,
+            radius: 0.0,
+            y_down: false,
+            eye_height: None,
+            target_height: None,
+        }
     }
 }
 
 impl Settings {
+    /// Eye heights, in metres.
+    pub const STANDING: f64 = 1.6;
+    pub const CROUCHING: f64 = 1.0;
+
+    /// The heights of the eye and of the target, in metres.
+    pub fn sight_heights(&self) -> [f64; 2] {
+        [self.eye_height, self.target_height].map(|height| height.unwrap_or(Self::STANDING))
+    }
+
     /// Walking speed, in the level's units a second.
     pub fn pace(&self) -> f64 {
         self.speed / self.metres_per_unit
@@ -115,6 +142,9 @@ impl Settings {
         }
         if !(self.radius >= 0.0 && self.radius.is_finite()) {
             refuse!("the body radius must be 0 or more, not {}", self.radius);
+        }
+        if let Some(height) = self.sight_heights().iter().find(|height| !(0.01..=100.0).contains(*height)) {
+            refuse!("an eye or target height must lie between 0.01 and 100 metres, not {height}");
         }
         Ok(())
     }

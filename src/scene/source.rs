@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Markers, Scene};
+use super::{Markers, Scene, Up};
+use crate::InputError;
+use crate::error::refuse;
 use crate::geometry::Point;
 
 /// What a layer of a file means.
@@ -64,6 +66,65 @@ pub struct Choices {
     /// that a revision with other bounds lands in the same place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Point>,
+    /// 3D files: the axis that points up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub up: Option<Up>,
+    /// 3D files: how long a unit is, which decides where a body fits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metres_per_unit: Option<f64>,
+    /// 3D files: who walks there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<Body>,
+    /// 3D files: the side of a cell of the bake, in metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<f64>,
+    /// 3D files: leaves out what no spawn leads to. With no spawn, the largest part stands in for one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reachable_only: Option<bool>,
+    /// See [`super::Terrain::open_edges`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open_edges: Option<bool>,
+}
+
+/// The walker that level geometry is baked for. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS, schemars::JsonSchema))]
+pub struct Body {
+    pub radius: f64,
+    pub height: f64,
+    /// The highest step that it walks up.
+    pub step: f64,
+    /// The steepest slope that it walks on, in degrees.
+    pub slope: f64,
+    /// The farthest that it drops. 0 for no drops.
+    pub drop: f64,
+    /// The widest gap that it jumps. 0 for no jumps.
+    pub jump: f64,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self { radius: 0.3, height: 1.8, step: 0.45, slope: 45.0, drop: 3.0, jump: 1.5 }
+    }
+}
+
+impl Body {
+    pub fn validate(&self) -> Result<(), InputError> {
+        for (name, value, least, most) in [
+            ("body radius", self.radius, 0.0, 10.0),
+            ("body height", self.height, 0.05, 20.0),
+            ("step height", self.step, 0.0, self.height),
+            ("slope", self.slope, 1.0, 85.0),
+            ("drop height", self.drop, 0.0, 100.0),
+            ("jump distance", self.jump, 0.0, 20.0),
+        ] {
+            if !(least..=most).contains(&value) {
+                refuse!("the {name} must lie between {least} and {most}, not {value}");
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

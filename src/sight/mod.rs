@@ -5,6 +5,7 @@ mod blind_spots;
 mod coverage;
 mod prospects;
 mod sightings;
+mod optics;
 mod view;
 mod zone;
 
@@ -13,5 +14,6 @@ pub use blind_spots::BlindSpot;
 pub use coverage::{Checkpoint, Coverage};
 pub use prospects::Prospects;
 pub use sightings::Sightings;
+pub use optics::Optics;
 pub use view::View;
 pub use zone::{Gaze, Zone, cone_sides};

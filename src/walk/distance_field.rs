@@ -3,12 +3,19 @@
 //! Dijkstra gives the distance to each corner. A start then lights all that it sees, and each corner
 //! the shadow that it casts; each triangle keeps the windows through which it is lit. Windows that
 //! cannot hold a shortest route are dropped by the filter of Xin and Wang (2009).
+//!
+//! On a sloped mesh, walks are still straight in plan, and are measured along the surface. The filter is
+//! then no proof, so the field also knows the way to each point from the corners of its triangle.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use super::graph::{Graph, NodeId};
 use super::search::Search;
 use crate::InputError;
 use crate::error::refuse;
-use crate::geometry::{Buckets, Cone, Point};
+use crate::geometry::{Buckets, Cone, Point, Ray};
 use crate::mesh::{EdgeId, Expansion, Mesh, Spot, TriangleId, VertexId, Visitor};
 
 /// About 400 MB. Real levels have a few a triangle, but a round wall of n corners can give n² / 16.
@@ -35,6 +42,8 @@ pub struct DistanceField {
     windows: Buckets<Window>,
     roots: Vec<Root>,
     search: Search,
+    /// A sloped mesh, and the distance to each of its vertices.
+    slope: Option<(Arc<Mesh>, Vec<f64>)>,
 }
 
 impl DistanceField {
@@ -78,9 +87,9 @@ impl DistanceField {
         // Vertices came nearer as later roots lit them, so the filter now drops more.
         let kept =
             light.windows.iter().filter(|(_, _, rivals)| !rivals.iter().flatten().any(|&r| light.beats(r)));
-        let kept: Vec<_> = kept.map(|&(triangle, window, _)| (triangle.index() as u32, window)).collect();
-        drop(light);
-        Ok(Self { windows: Buckets::new(mesh.triangle_count(), &kept), roots, search })
+        let mut kept: Vec<_> = kept.map(|&(triangle, window, _)| (triangle.index() as u32, window)).collect();
+        let slope = mesh.is_sloped().then(|| (mesh.clone(), light.fill_holes(&mut kept)));
+        Ok(Self { windows: Buckets::new(mesh.triangle_count(), &kept), roots, search, slope })
     }
 
     /// Empty if the triangle cannot be reached.
@@ -97,6 +106,9 @@ impl DistanceField {
     /// The distance to a spot, and the point from which the shortest route comes straight to it.
     #[inline]
     pub fn arrival(&self, spot: Spot) -> Option<(f64, Point)> {
+        if let Some((mesh, vertices)) = &self.slope {
+            return self.arrival_on_slope(mesh, vertices, spot);
+        }
         let mut best = (f64::INFINITY, spot.point);
         for window in self.windows(spot.triangle) {
             let distance = window.distance + window.root.distance(spot.point);
@@ -120,6 +132,25 @@ impl DistanceField {
         let nodes: Vec<NodeId> = self.search.route_back(node).map(|step| step.node).collect();
         let start = self.search.arrival(graph, nodes[nodes.len() - 1]).0;
         [start].into_iter().chain(nodes.into_iter().rev().map(|node| graph.point(node))).collect()
+    }
+
+    fn arrival_on_slope(&self, mesh: &Mesh, vertices: &[f64], spot: Spot) -> Option<(f64, Point)> {
+        let (here, mut best) = (mesh.position(spot), (f64::INFINITY, spot.point));
+        for vertex in spot.triangle.edges().map(|edge| mesh.origin(edge)) {
+            // The margin leaves ties to the windows, whose roots say which way the wave travels.
+            let distance =
+                vertices[vertex.index()] + mesh.vertex_position(vertex).distance(here) + mesh.tolerance();
+            if distance < best.0 {
+                best = (distance, mesh.point(vertex));
+            }
+        }
+        for Window { root, distance, cone } in self.windows(spot.triangle) {
+            if distance + root.distance(spot.point) < best.0 && cone.contains(*root, spot.point) {
+                let distance = distance + mesh.length_along(spot, *root);
+                best = if distance < best.0 { (distance, *root) } else { best };
+            }
+        }
+        best.0.is_finite().then_some(best)
     }
 
     /// The unit direction of each straight walk that reaches a spot within `limit`.
@@ -151,11 +182,18 @@ impl DistanceField {
     }
 
     /// Hands over each straight walk that can extend a shortest route to a node: where it starts,
-    /// the distance there, and the node.
-    pub fn each_leg(&self, graph: &Graph, mut visit: impl FnMut(Spot, f64, NodeId)) {
+    /// the distance there, and the node. Only starts that are wanted are looked from.
+    pub fn each_leg(
+        &self,
+        graph: &Graph,
+        wanted: impl Fn(Spot, f64) -> bool,
+        mut visit: impl FnMut(Spot, f64, NodeId),
+    ) {
         let (mut expansion, mut free) = (Expansion::default(), Vec::new());
         for &root in &self.roots {
             let (spot, distance, legs) = match root {
+                Root::Free(spot, distance) if !wanted(spot, distance) => continue,
+                Root::Corner(node, distance) if !wanted(graph.spot(node), distance) => continue,
                 Root::Free(spot, distance) => {
                     graph.legs_from(spot, &mut expansion, &mut free);
                     (spot, distance, &free[..])
@@ -195,6 +233,38 @@ impl<'a> Light<'a> {
         self
     }
 
+    /// Spreads the vertices' distances along the edges, and returns them. Gives a window to each
+    /// triangle that is reached and has none.
+    fn fill_holes(self, windows: &mut Vec<(u32, Window)>) -> Vec<f64> {
+        let Self { mesh, mut nearest, .. } = self;
+        let reached = mesh.vertices().filter(|vertex| nearest[vertex.index()].is_finite());
+        let mut queue: BinaryHeap<_> = reached.map(|v| Reverse((nearest[v.index()].to_bits(), v))).collect();
+        let mut lit = vec![false; mesh.triangle_count()];
+        windows.iter().for_each(|window| lit[window.0 as usize] = true);
+        while let Some(Reverse((bits, vertex))) = queue.pop() {
+            let distance = f64::from_bits(bits);
+            for edge in
+                mesh.fan(vertex).filter(|_| bits == nearest[vertex.index()].to_bits()).collect::<Vec<_>>()
+            {
+                let others = [edge.next(), edge.previous()].map(|edge| mesh.origin(edge));
+                for other in others {
+                    let onward =
+                        distance + mesh.vertex_position(vertex).distance(mesh.vertex_position(other));
+                    if onward < nearest[other.index()] {
+                        nearest[other.index()] = onward;
+                        queue.push(Reverse((onward.to_bits(), other)));
+                    }
+                }
+                if !std::mem::replace(&mut lit[edge.triangle().index()], true) {
+                    let [right, left] = others.map(|other| Ray::towards(mesh.point(other)));
+                    let window = Window { root: mesh.point(vertex), distance, cone: Cone { right, left } };
+                    windows.push((edge.triangle().index() as u32, window));
+                }
+            }
+        }
+        nearest
+    }
+
     /// The margin lets no tie, however rounded, drop both of two windows.
     fn beats(&self, (vertex, distance): Rival) -> bool {
         self.nearest[vertex.index()] < distance - (self.mesh.tolerance() + 1e-12 * distance)
@@ -205,15 +275,22 @@ impl Visitor for Light<'_> {
     fn vertex(&mut self, leaving: EdgeId, _: Option<VertexId>) {
         let vertex = self.mesh.origin(leaving);
         let nearest = &mut self.nearest[vertex.index()];
-        *nearest = nearest.min(self.distance + self.root.distance(self.mesh.point(vertex)));
+        let spot = Spot { point: self.mesh.point(vertex), triangle: leaving.triangle() };
+        if self.distance + self.root.distance(spot.point) < *nearest {
+            *nearest = nearest.min(self.distance + self.mesh.length_along(spot, self.root));
+        }
     }
 
     /// If walking along the edge from one end beats the window at its far side, it beats all of it.
     fn crosses(&mut self, edge: EdgeId, cone: &Cone) -> bool {
         let [right, left] = cone.span(self.root, self.mesh.ends(edge));
+        let stretch = self.mesh.stretch(edge);
         let rivals = [(edge, left), (edge.next(), right)].map(|(end, far)| {
             let vertex = self.mesh.origin(end);
-            (vertex, self.distance + self.root.distance(far) - self.mesh.point(vertex).distance(far))
+            (
+                vertex,
+                self.distance + self.root.distance(far) - stretch * self.mesh.point(vertex).distance(far),
+            )
         });
         self.rivals = Some(rivals);
         !rivals.into_iter().any(|rival| self.beats(rival))

@@ -29,6 +29,7 @@ impl NodeId {
 /// A straight walk to a node.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leg {
+    /// In plan, which on a slope is a lower bound.
     pub length: f64,
     pub to: NodeId,
     pub onward: Onward,
@@ -97,7 +98,11 @@ impl Graph {
         };
         let jumps = links
             .iter()
-            .map(|link| Jump { from: add(link.from), to: add(link.to), cost: link.seconds * pace })
+            .map(|link| Jump {
+                from: add(link.from),
+                to: add(link.to),
+                cost: link.seconds * pace + link.length,
+            })
             .collect();
         spots.extend(stops);
         let holders = (corners.len()..spots.len()).flat_map(|stop| {

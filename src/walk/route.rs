@@ -31,10 +31,10 @@ impl Router {
     /// `None` if the goal cannot be reached. The landmarks must be those of the graph.
     pub fn find(&mut self, graph: &Graph, landmarks: &Landmarks, start: Spot, goal: Spot) -> Option<&Route> {
         let mesh = graph.mesh();
-        let direct = self.expansion.sees(mesh, start, goal).then(|| start.point.distance(goal.point));
+        let direct = self.expansion.sees(mesh, start, goal).then(|| mesh.length_along(start, goal.point));
         let mut best = (direct.unwrap_or(f64::INFINITY), None);
         let joined = mesh.component(start.triangle) == mesh.component(goal.triangle);
-        if !graph.jumps().is_empty() || (joined && direct.is_none()) {
+        if !graph.jumps().is_empty() || (joined && (direct.is_none() || mesh.is_sloped())) {
             best = self.search(graph, landmarks, start, goal, best.0);
         }
         let (length, last) = Some(best).filter(|best| best.0.is_finite())?;
@@ -96,7 +96,10 @@ struct Towards<'a> {
 impl Guide for Towards<'_> {
     #[inline]
     fn improved(&mut self, node: NodeId, distance: f64) {
-        let length = distance + self.to_goal[node.index()];
+        let (mut length, mesh) = (distance + self.to_goal[node.index()], self.graph.mesh());
+        if length < self.best.0 && mesh.is_sloped() {
+            length = distance + mesh.length_along(self.graph.spot(node), self.goal);
+        }
         if length < self.best.0 {
             self.best = (length, Some(node));
         }

@@ -130,8 +130,17 @@ impl Search {
 
     #[inline]
     fn relax(&mut self, graph: &Graph, leg: Leg, so_far: f64, parent: Parent, guide: &mut impl Guide) {
-        let (label, distance) = (&mut self.labels[leg.to.index()], so_far + leg.length);
-        if label.round == self.round && label.distance <= distance {
+        let (label, mut distance) = (&mut self.labels[leg.to.index()], so_far + leg.length);
+        let known = if label.round == self.round { label.distance } else { f64::INFINITY };
+        if distance < known && graph.mesh().is_sloped() {
+            let along = |from| so_far + graph.mesh().length_along(graph.spot(leg.to), from);
+            distance = match parent {
+                Parent::Start(start) => along(self.starts[start as usize].point),
+                Parent::Walked(node) => along(graph.point(node)),
+                Parent::Jumped(_) => distance,
+            };
+        }
+        if known <= distance {
             return;
         }
         *label = Label { distance, parent, onward: leg.onward, round: self.round };

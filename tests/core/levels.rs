@@ -25,7 +25,7 @@ pub fn wall(barrier: Barrier, [x0, y0, x1, y1]: [f64; 4]) -> Wall {
 }
 
 pub fn link(from: Point, to: Point, seconds: f64, one_way: bool) -> Link {
-    Link { name: "link".into(), from: from.into(), to: to.into(), seconds, one_way, drawn: false }
+    Link { name: "link".into(), from: from.into(), to: to.into(), seconds, one_way, ..Link::default() }
 }
 
 /// A 10 by 10 room with solid boxes in it.

@@ -23,6 +23,8 @@ mod samples;
 mod scenes;
 mod sightlines;
 mod studies;
+mod space_files;
+mod storeys;
 mod svg;
 mod tables;
 mod tiled;

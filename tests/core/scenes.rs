@@ -91,6 +91,7 @@ fn a_revision_keeps_the_users_work_and_follows_the_file_elsewhere() {
     own.markers.marks.pop();
     own.markers.marks[1].points = vec![p(4.0, 4.0)];
     own.markers.marks.push(Mark {
+        z: None,
         name: "mine".into(),
         kind: MarkKind::Group,
         floor: 0,
@@ -131,7 +132,13 @@ fn the_editor_picks_corners_then_sides_then_the_smallest_shape_and_snaps_likewis
 fn a_deleted_marker_stays_deleted_among_others_of_its_name() {
     let mut imported = Scene::default();
     imported.markers.marks = [1.0, 2.0]
-        .map(|x| Mark { name: "Chest".into(), kind: MarkKind::Label, floor: 0, points: vec![p(x, 0.0)] })
+        .map(|x| Mark {
+            name: "Chest".into(),
+            kind: MarkKind::Label,
+            floor: 0,
+            z: None,
+            points: vec![p(x, 0.0)],
+        })
         .into();
     imported.source =
         Some(levelscope::scene::Source { markers: imported.markers.clone(), ..Default::default() });

@@ -56,8 +56,10 @@ pub struct SceneLink {
 
 /// Every number reads back to the bit. `api::link_within` makes shorter ones.
 pub fn write(scene: &Scene) -> Result<SceneLink, InputError> {
-    let left_out = scene.picture.iter().map(|_| "the background picture".into()).collect();
-    let value = file::tree(Scene { picture: None, ..scene.clone() });
+    let mut scene = scene.clone();
+let geometry = scene.level.terrain.as_mut().and_then(|terrain| terrain.geometry.take());
+let left_out = [scene.picture.take().map(|_| "the background picture".into()), geometry.map(|_| "the level geometry that blocks sight".into())];
+let (left_out, value) = (left_out.into_iter().flatten().collect(), file::tree(scene));
     let named = BASES.iter().map(|text| base(text)).enumerate();
     let alike = named.filter(|(number, base)| {
         *number == 0 || tree::same(&base["level"]["shapes"][0]["name"], &value["level"]["shapes"][0]["name"])
@@ -94,7 +96,7 @@ fn round(value: &mut Value, power: i32) -> f64 {
         return Point::new(x, y).distance(Point::new(rx, ry));
     }
     // These look like positions, and are none.
-    let kept = |key: &str| ["side", "heights", "origin", "window"].contains(&key);
+    let kept = |key: &str| ["side", "heights", "origin", "window", "terrain"].contains(&key);
     let children: Vec<&mut Value> = match value {
         Value::Array(items) => items.iter_mut().collect(),
         Value::Object(fields) => {
