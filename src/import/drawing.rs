@@ -7,12 +7,13 @@ use geo::{Geometry, InteriorPoint, LineString, Polygon};
 use serde::Serialize;
 
 use super::role_grid::rectangle;
+use super::roles;
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Bounds, Point, convex};
 use crate::scene::{
-    Barrier, Camera, Choices, Fill, Lens, Link, MOST_VERTICES, Mark, MarkKind, Picture, Place, Repair, Role,
-    Scene, Settings, Shape, Team, Wall,
+    Barrier, Camera, Choices, Fill, Lens, Link, LinkKind, MOST_VERTICES, Mark, MarkKind, Picture, Place,
+    Repair, Role, Scene, Settings, Shape, Team, Wall,
 };
 
 /// In base64 it must still fit in a scene file that can be opened.
@@ -27,6 +28,7 @@ pub struct Layer {
     pub count: usize,
     pub suggested: Role,
     pub role: Role,
+    pub floor: u16,
 }
 
 /// What a file says about a geometry, besides its coordinates.
@@ -131,7 +133,7 @@ impl<'a> Drawing<'a> {
             .copied()
             .filter(|&role| role != Role::Auto);
         let index = *self.layer_at.entry(name.into()).or_insert_with(|| {
-            self.layers.push(Layer { name: name.into(), count: 0, suggested, role: suggested });
+            self.layers.push(Layer { name: name.into(), count: 0, suggested, role: suggested, floor: 0 });
             self.layers.len() - 1
         });
         let layer = &mut self.layers[index];
@@ -215,13 +217,22 @@ impl<'a> Drawing<'a> {
             }),
             (_, Role::Link | Role::OneWayLink) => {
                 let (seconds, one_way) = (traits.seconds, role == Role::OneWayLink);
+                let says =
+                    |words| traits.name.iter().chain(&traits.layer).any(|name| roles::mentions(name, words));
+                let kinds = [
+                    (LinkKind::Stairs, &["stair", "step"]),
+                    (LinkKind::Ladder, &["ladder", "rope"]),
+                    (LinkKind::Lift, &["lift", "elevator"]),
+                ];
+                let by = kinds.into_iter().find(|kind| says(kind.1) && !self.choices.floors.is_empty());
                 level.links.push(Link {
                     name,
                     from: from.into(),
                     to: to.into(),
                     seconds,
                     one_way,
-                    ..Link::default()
+                    by: by.map(|kind| kind.0),
+                    drawn: false,
                 });
             }
             (_, Role::Area) => self.mark(name, MarkKind::Area, points),

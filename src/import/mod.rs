@@ -2,6 +2,7 @@
 
 mod cells;
 mod drawing;
+mod floors;
 mod format;
 mod geojson;
 mod ldtk;
@@ -156,6 +157,20 @@ fn read(
     if files.len() > 1 && !format.is_3d() {
         refuse!("only a 3D level can be read from several files");
     }
+    let flat = |drawing: &mut Drawing| match format {
+        Format::Wkt => wkt::read(&text, drawing),
+        Format::GeoJson => geojson::read(&text, drawing),
+        Format::Segments => segments::read(&text, segments::separator(&text).unwrap_or(b','), drawing),
+        Format::Svg => svg::read(&text, companions, drawing),
+        Format::Picture => picture::read(bytes, drawing),
+        Format::Ros => ros::read(&text, companions, drawing),
+        Format::MovingAi => moving_ai::read(&text, drawing),
+        Format::Polyanya => polyanya::read(&text, drawing),
+        Format::Tiled => tiled::read(&text, companions, drawing),
+        Format::Ldtk => ldtk::read(&text, companions, drawing),
+        Format::UniversalVtt => universal_vtt::read(&text, drawing),
+        Format::Scene | Format::Gltf | Format::Obj | Format::Awpy => unreachable!("these are read whole"),
+    };
     match format {
         Format::Gltf | Format::Obj | Format::Awpy => {
             let mut parts = vec![(name, format, bytes)];
@@ -168,18 +183,11 @@ fn read(
             return if link::recognises(&text) { link::read(&text) } else { file::read(&text) }
                 .map(Imported::from);
         }
-        Format::Wkt => wkt::read(&text, &mut drawing),
-        Format::GeoJson => geojson::read(&text, &mut drawing),
-        Format::Segments => segments::read(&text, segments::separator(&text).unwrap_or(b','), &mut drawing),
-        Format::Svg => svg::read(&text, companions, &mut drawing),
-        Format::Picture => picture::read(bytes, &mut drawing),
-        Format::Ros => ros::read(&text, companions, &mut drawing),
-        Format::MovingAi => moving_ai::read(&text, &mut drawing),
-        Format::Polyanya => polyanya::read(&text, &mut drawing),
-        Format::Tiled => tiled::read(&text, companions, &mut drawing),
-        Format::Ldtk => ldtk::read(&text, companions, &mut drawing),
-        Format::UniversalVtt => universal_vtt::read(&text, &mut drawing),
+        _ => flat(&mut drawing),
     }?;
+    if !choices.floors.is_empty() && !format.is_3d() {
+        floors::stack(&mut drawing, flat)?;
+    }
 
     let Drawing { mut scene, mut repairs, layers, origin, .. } = drawing;
     let ignored = layers.iter().filter(|layer| layer.role == Role::Ignore);

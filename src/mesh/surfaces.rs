@@ -111,7 +111,7 @@ pub(super) fn mesh_links(
             continue;
         };
         let length =
-            link.kind.map_or(0.0, |kind| kind.effort() * walk.position(from).distance(walk.position(to)));
+            link.by.map_or(0.0, |kind| kind.effort() * walk.position(from).distance(walk.position(to)));
         links.push(MeshLink { from, to, seconds: link.seconds, length });
         if !link.one_way {
             links.push(MeshLink { from: to, to: from, seconds: link.seconds, length });

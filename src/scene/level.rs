@@ -139,7 +139,7 @@ pub struct Link {
     /// Stairs and ladders take the time of their length, on top of `seconds`.
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]
-    pub kind: Option<LinkKind>,
+    pub by: Option<LinkKind>,
     /// Made in the editor, and so kept when the level is imported again.
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]

@@ -66,10 +66,17 @@ pub struct Choices {
     /// that a revision with other bounds lands in the same place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Point>,
+    /// Flat files: the floor that each of these layers lies on. The others lie on floor 0.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<BTreeMap<String, u16>>", optional))]
+    pub floors: BTreeMap<String, u16>,
+    /// From one of those floors to the next, in metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub storey_height: Option<f64>,
     /// 3D files: the axis that points up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub up: Option<Up>,
-    /// 3D files: how long a unit is, which decides where a body fits.
+    /// 3D files and floors: how long a unit is, which decides where a body fits and how high a storey is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metres_per_unit: Option<f64>,
     /// 3D files: who walks there.

@@ -190,3 +190,21 @@ fn awpy_areas_are_joined_only_as_their_links_say() {
     assert_near(length(high, low).unwrap(), 50.0 + 50.0 + 120.0, 1e-9);
     assert_eq!([length(low, high), length(low, crate::storeys::at(350.0, 50.0, 0.0))], [None, None]);
 }
+
+#[test]
+fn the_layers_of_a_flat_file_can_be_stacked_as_floors() {
+    let feature = |layer: &str, role: &str, kind: &str, coordinates: Value| json!({"type": "Feature", "properties": {"layer": layer, "role": role}, "geometry": {"type": kind, "coordinates": coordinates}});
+    let room = json!([[[0, 0], [400, 0], [400, 400], [0, 400], [0, 0]]]);
+    let features = [
+        feature("Hall", "floor", "Polygon", room.clone()),
+        feature("Attic", "floor", "Polygon", room),
+        feature("Stairs", "link", "LineString", json!([[10, 10], [14, 10]])),
+    ];
+    let text = json!({"type": "FeatureCollection", "features": features}).to_string();
+    let choices = Choices { floors: [("attic".into(), 1)].into(), ..Choices::default() };
+    let imported =
+        import::open_with("house.geojson", text.as_bytes(), &|_| unreachable!(), &choices).unwrap();
+    assert_eq!(area_and_parts(&imported), (320_000.0, 2));
+    let [below, above] = [0.0, 3.0].map(|z| crate::storeys::at(10.0, 10.0, z));
+    assert_eq!(crate::storeys::length(&imported.scene, below, above), Some(5.0 + 4.0));
+}

@@ -165,7 +165,7 @@ fn stairs_ladders_and_lifts_join_drawn_floors_at_their_own_pace() {
         level.links.push(Link {
             from: foot,
             to: head,
-            kind: Some(kind),
+            by: Some(kind),
             ..link(p(0.0, 0.0), p(0.0, 0.0), seconds, false)
         });
         assert_near(length(&Scene { level, ..Scene::default() }, head, foot).unwrap(), expected, 1e-9);
