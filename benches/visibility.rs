@@ -35,8 +35,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 .map(|way| middle + Point::from(way) * reach)
                 .to_vec();
             let mut brief = Brief::from(&scene);
-            brief.markers.marks =
-                vec![Mark { name: "site".into(), kind: MarkKind::Area, floor: 0, points: points.clone() }];
+            brief.markers.marks = vec![Mark {
+                name: "site".into(),
+                kind: MarkKind::Area,
+                floor: 0,
+                z: None,
+                points: points.clone(),
+            }];
             brief.questions.formulas =
                 vec![Formula { name: "seen".into(), recipe: Recipe::Visibility { from: "site".into() } }];
             brief.questions.spacing = Some(spacing);
@@ -54,7 +59,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             };
 
             let Extent::Floor(zone) =
-                Site::under("site", vec![Shape { rings: vec![points], ..Shape::default() }], mesh)?.extent
+                Site::under("site", vec![Shape { rings: vec![points], ..Shape::default() }], None, mesh)?
+                    .extent
             else {
                 unreachable!()
             };

@@ -1,14 +1,15 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
+use super::heights::Sampled;
 use super::{
-    Job, Request, Response, StudyRequest, TourRequest, balance, explore, export, level, sight, walk,
+    Job, Request, Response, StudyRequest, TourRequest, balance, explore, export, heights, level, sight, walk,
 };
 use crate::InputError;
 use crate::error::refuse;
 use crate::explore::{Roadmap, RoadmapOptions, Strategy, fisk_stops};
-use crate::mesh::{Spot, Surfaces};
+use crate::mesh::{Solid, Spot, Surfaces};
 use crate::scene::{Camera, Level, MarkKind, Markers, Place, Repair, Settings};
-use crate::sight::Coverage;
+use crate::sight::{Coverage, Optics};
 use crate::walk::{Graph, Landmarks};
 
 /// Answers requests about one level. What depends on the level alone is built when first needed,
@@ -29,11 +30,18 @@ struct Kept {
     /// What the cameras that stayed put in the last request see.
     steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
     memory: Mutex<balance::Memory>,
+    /// Only if the level has heights.
+    source: Option<(Level, Settings)>,
+    sampled: OnceLock<Result<Sampled, InputError>>,
 }
 
 impl Engine {
     pub fn new(level: &Level, settings: &Settings) -> Result<Self, InputError> {
         settings.validate()?;
+        let source = level
+            .has_heights()
+            .then(|| InputError::unless_full_module().map(|()| (level.clone(), *settings)))
+            .transpose()?;
         let kept = Kept {
             surfaces: Surfaces::with_radius(level, settings.radius)?,
             pace: settings.pace(),
@@ -42,6 +50,8 @@ impl Engine {
             roadmap: OnceLock::new(),
             steady: Mutex::default(),
             memory: Mutex::default(),
+            source,
+            sampled: OnceLock::new(),
         };
         Ok(Self { kept: Arc::new(kept), threads: 1 })
     }
@@ -57,6 +67,9 @@ impl Engine {
 
     /// Builds now all that a request needs of the level alone. Only for timing the two apart.
     pub fn prepare(&self, request: &Request) -> Result<(), InputError> {
+        if self.terms(request).is_some() {
+            self.sampled()?;
+        }
         match request {
             Request::Path(_) | Request::Ruler(_) => self.landmarks().map(drop),
             Request::Flood(_)
@@ -82,7 +95,7 @@ impl Engine {
         let done = |response| Ok(Job::done(response));
         match request {
             Request::Info => done(Response::Info(level::info(self.surfaces()))),
-            Request::Plan => done(Response::Plan(level::plan(self.surfaces()))),
+            Request::Plan => done(Response::Plan(level::plan(self))),
             Request::Snap(request) => done(Response::Snap(level::snap(self.surfaces(), request))),
             Request::Astray { markers } => done(Response::Astray { markers: self.astray(markers) }),
             Request::View(request) => sight::view(self, request),
@@ -99,11 +112,14 @@ impl Engine {
             Request::Roadmap(request) => explore::roadmap(self, request),
             Request::Path(request) => walk::path(self, request),
             Request::Cameras(request) => explore::cameras(self, request),
+            Request::Solid => {
+                Ok(Job::done(Response::Solid(heights::solid(&self.surfaces().sight, &self.solid()?))))
+            }
             Request::Study(request) => explore::study(self, request),
             Request::Summary(request) => explore::summary(request),
             Request::Explorability(request) => explore::explorability(self, request),
             Request::Timings { brief } => Ok(Job::done(Response::Timings(self.arena(brief)?.timings()?))),
-            Request::Sightlines => Ok(balance::sightlines(self)),
+            Request::Sightlines => balance::sightlines(self),
             Request::Shares(request) => balance::shares(self, request),
             Request::Chokes { brief } => Ok(Job::done(Response::Chokes(self.arena(brief)?.chokes()?))),
             Request::Ruler(request) => balance::ruler(self, request),
@@ -141,15 +157,31 @@ impl Engine {
         for mark in
             markers.marks.iter().filter(|mark| matches!(mark.kind, MarkKind::Group | MarkKind::Patrol))
         {
-            for (i, &at) in (1..).zip(&mark.points) {
-                check(
-                    Place { at, floor: mark.floor, side: None, z: mark.z },
-                    mark.kind == MarkKind::Patrol,
-                    format_args!("point {i} of {}", mark.name),
-                );
+            for (i, place) in (1..).zip(mark.places()) {
+                check(place, mark.kind == MarkKind::Patrol, format_args!("point {i} of {}", mark.name));
             }
         }
         found
+    }
+
+    /// The level and its settings, if it has heights. The page's first module has no such level, and so
+    /// none of the code for one.
+    #[inline]
+    pub(super) fn with_heights(&self) -> Option<&(Level, Settings)> {
+        InputError::unless_full_module().ok().and(self.kept.source.as_ref())
+    }
+
+    fn solid(&self) -> Result<Solid, InputError> {
+        let Some((level, settings)) = self.with_heights() else { refuse!("the level is flat") };
+        Solid::new(level, self.surfaces(), settings.metres_per_unit)
+    }
+
+    /// What sight rests on, if the level has heights.
+    #[inline]
+    pub(super) fn sampled(&self) -> Result<Option<&Sampled>, InputError> {
+        let Some((_, settings)) = self.with_heights() else { return Ok(None) };
+        let build = || Sampled::new(&Arc::new(Optics::new(&self.surfaces().sight, &self.solid()?, settings)));
+        self.kept.sampled.get_or_init(build).as_ref().map(Some).map_err(Clone::clone)
     }
 
     pub(super) fn memory(&self) -> MutexGuard<'_, balance::Memory> {
@@ -199,10 +231,10 @@ impl Engine {
             None if sight.locate(place).is_some() => {
                 refuse!(
                     "{name}, {}, is where no walker can stand: too near a wall, or on water or cover",
-                    place.at
+                    walk.echo(place)
                 )
             }
-            None => refuse!("{name}, {}, is off the floor", place.at),
+            None => refuse!("{name}, {}, is off the floor", walk.echo(place)),
         }
     }
 }

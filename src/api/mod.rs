@@ -16,6 +16,7 @@ mod balance;
 mod engine;
 mod explore;
 mod export;
+mod heights;
 mod job;
 mod level;
 mod link;
@@ -39,6 +40,7 @@ pub use explore::{
     TourResponse, Walk,
 };
 pub use export::{Cell, ExportFormat, ExportRequest, write_csv};
+pub use heights::{Heights, SolidResponse};
 pub use job::{Job, Status};
 pub use level::{InfoResponse, PlanResponse, SnapRequest, SnapResponse};
 pub use link::link_within;
@@ -54,6 +56,9 @@ pub enum Request {
     Info,
     /// The level's floor and walls, for drawing.
     Plan,
+    /// A level with heights in space, for drawing.
+    #[cfg_attr(slim, serde(skip))]
+    Solid,
     /// The lines and nodes that the thesis' strategies walk on, for drawing.
     #[cfg_attr(slim, serde(skip))]
     Roadmap(RoadmapRequest),
@@ -113,6 +118,8 @@ pub enum Request {
 pub enum Response {
     Info(InfoResponse),
     Plan(PlanResponse),
+    #[cfg_attr(slim, serde(skip))]
+    Solid(SolidResponse),
     #[cfg_attr(slim, serde(skip))]
     Roadmap(RoadmapResponse),
     Snap(SnapResponse),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::heights::Sampled;
 use super::job::Started;
 use super::{Engine, Job, Response, Rows};
 use crate::InputError;
@@ -24,7 +25,8 @@ pub struct ViewRequest {
 pub struct ViewResponse {
     /// Absent for a camera that is off the floor.
     pub areas: Vec<Option<f64>>,
-    /// A fan of triangles for each view, from the eye to each side of its outline in turn.
+    /// A fan of triangles for each view, from the eye to each side of its outline in turn. In a level
+    /// with heights, the floor of the samples that are seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "bindings", ts(optional))]
     pub fans: Option<Rows<6>>,
@@ -36,21 +38,33 @@ fn validate(cameras: &[Camera]) -> Result<(), InputError> {
 
 pub(super) fn view(engine: &Engine, request: &ViewRequest) -> Started {
     validate(&request.cameras)?;
-    let (mesh, shapes) = (engine.surfaces().sight.clone(), request.shapes);
+    let (shared, shapes) = (engine.clone(), request.shapes);
+    let chunk = engine.sampled()?.map_or(512, |_| 4);
     let work = move |cameras: &[Camera]| {
+        let (mesh, sampled) = (&shared.surfaces().sight, shared.sampled().expect("built before the job"));
         let (mut view, mut fans) = (View::default(), Rows::default());
         let area = |camera: &Camera| {
-            view.look(&mesh, mesh.locate(camera.place)?, &camera.lens);
+            let eye = mesh.locate(camera.place)?;
+            if let Some(sampled @ Sampled { panorama, .. }) = sampled {
+                let seen = panorama.seen(eye, &camera.lens, &panorama.all());
+                if shapes {
+                    fans.append(sampled.triangles(&seen));
+                }
+                return Some(panorama.area(&seen));
+            }
+            view.look(mesh, eye, &camera.lens);
             if shapes {
                 fans.extend(convex::sides(view.outline()).map(|[a, b]| [view.eye(), a, b]));
             }
             Some(view.area())
         };
-        (cameras.iter().map(area).collect::<Vec<_>>(), fans.0)
+        (cameras.iter().map(area).collect::<Vec<_>>(), fans)
     };
-    Ok(Job::batch(request.cameras.clone(), 512, engine.threads, work, move |parts| {
-        let (areas, fans): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
-        Ok(Response::View(ViewResponse { areas: areas.concat(), fans: shapes.then(|| Rows(fans.concat())) }))
+    Ok(Job::batch(request.cameras.clone(), chunk, engine.threads, work, move |parts| {
+        let (areas, parts): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        let mut fans = Rows::default();
+        parts.into_iter().for_each(|part| fans.append(part));
+        Ok(Response::View(ViewResponse { areas: areas.concat(), fans: shapes.then_some(fans) }))
     }))
 }
 
@@ -90,17 +104,22 @@ pub(super) fn coverage(
         coverage
     };
     let build = || with(Coverage::new(mesh), cameras);
-    let coverage = match moving {
-        Some(camera) => with(engine.steady_coverage(cameras, build), &[*camera]),
-        None => build(),
+    let (coverage, mut blind_spots) = match engine.sampled()? {
+        Some(sampled) => sampled.coverage(cameras.iter().chain(moving)),
+        None => {
+            let coverage = match moving {
+                Some(camera) => with(engine.steady_coverage(cameras, build), &[*camera]),
+                None => build(),
+            };
+            (coverage.share(), coverage.blind_spots())
+        }
     };
-    let mut blind_spots = coverage.blind_spots();
     let (blind_area, blind_spot_count) =
         (blind_spots.iter().fold(0.0, |sum, spot| sum + spot.area), blind_spots.len());
     blind_spots.truncate(LISTED_BLIND_SPOTS);
     let off_floor = cameras.iter().chain(moving).filter(|camera| mesh.locate(camera.place).is_none()).count();
     Ok(CoverageResponse {
-        coverage: coverage.share(),
+        coverage,
         cameras: cameras.len() + moving.iter().len(),
         blind_area,
         blind_spot_count,

@@ -10,8 +10,8 @@ use crate::balance::{Territory, meeting_points};
 use crate::error::refuse;
 use crate::field::Grid;
 use crate::geometry::Point;
-use crate::mesh::{Mesh, Spot};
-use crate::scene::{Place, Team};
+use crate::mesh::{Mesh, Spot, TriangleId};
+use crate::scene::{Place, Position, Team};
 use crate::walk::{DistanceField, Router};
 
 const MOST_TEAMS: usize = 64;
@@ -41,9 +41,9 @@ pub(super) fn path(engine: &Engine, request: &PathRequest) -> Started {
         let (graph, landmarks) = shared.landmarks().expect("built before the job");
         let mut router = Router::default();
         let find = |&[from, to]: &[Place; 2]| {
-            let route =
-                router.find(graph, landmarks, graph.mesh().locate(from)?, graph.mesh().locate(to)?)?;
-            Some((route.length, wanted.then(|| route.points.iter().copied().collect::<Rows<2>>())))
+            let (from, to) = (graph.mesh().locate(from)?, graph.mesh().locate(to)?);
+            let length = router.find(graph, landmarks, from, to)?.length;
+            Some((length, wanted.then(|| Rows::of(router.line(graph, from, to)))))
         };
         pairs.iter().map(find).collect::<Vec<_>>()
     };
@@ -87,7 +87,7 @@ pub struct FloodResponse {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Meeting {
-    pub point: Point,
+    pub point: Position,
     /// How far each of the two teams has walked.
     pub distance: f64,
     pub seconds: f64,
@@ -108,7 +108,8 @@ pub struct FloodGrid {
 pub struct FloodPicture {
     /// For each team in order, its windows: a triangle, a root, the unit directions of the right
     /// and left sides of a cone from that root, and the distance at the root. The distance at a
-    /// point is the least over the windows that hold it.
+    /// point is the least over the windows that hold it. On a slope, a row has no left side: its root
+    /// is a corner, and its right side the gradient of the distance.
     pub windows: Vec<Rows<13>>,
     pub territory: Territory,
 }
@@ -152,7 +153,7 @@ fn describe(
     let spots: Vec<_> = request.points.iter().map(|&place| mesh.locate(place)).collect();
     let at_points = |flood: &DistanceField| spots.iter().map(|&spot| flood.distance(spot?)).collect();
     let meetings = meeting_points(graph, floods).into_iter().map(|meeting| Meeting {
-        point: mesh.bare_point(meeting.spot),
+        point: mesh.bare_position(meeting.spot),
         distance: meeting.distance,
         seconds: meeting.distance / engine.pace(),
         teams: meeting.teams.map(|team| request.teams[team].name.clone()),
@@ -162,7 +163,7 @@ fn describe(
             cells.iter().map(|&cell| [flood.distance(cell).unwrap_or(f64::INFINITY)]).collect()
         };
         FloodGrid {
-            cells: cells.iter().map(|cell| cell.point).collect(),
+            cells: Rows::of(cells.iter().map(|&cell| mesh.position_of(cell))),
             distances: floods.iter().map(column).collect(),
         }
     };
@@ -183,13 +184,47 @@ fn describe(
 }
 
 fn windows(mesh: &Mesh, flood: &DistanceField) -> Rows<13> {
-    let each = mesh
-        .triangles()
-        .flat_map(|triangle| flood.windows(triangle).iter().map(move |window| (triangle, window)));
-    each.map(|(triangle, window)| {
-        let ([a, b, c], root) = (mesh.corners(triangle), window.root);
-        let [right, left] = [window.cone.right, window.cone.left].map(|ray| ray.direction(root).unit());
-        [a.x, a.y, b.x, b.y, c.x, c.y, root.x, root.y, right.x, right.y, left.x, left.y, window.distance]
-    })
-    .collect()
+    let mut rows = Rows::default();
+    for triangle in mesh.triangles().filter(|&triangle| !flood.windows(triangle).is_empty()) {
+        let [a, b, c] = mesh.corners(triangle);
+        if mesh.is_sloped() && crate::InputError::unless_full_module().is_ok() {
+            rows.lay(mesh, triangle, facets(mesh, flood, triangle));
+            continue;
+        }
+        let each = flood.windows(triangle).iter().map(|window| {
+            let root = window.root;
+            let [right, left] = [window.cone.right, window.cone.left].map(|ray| ray.direction(root).unit());
+            [a.x, a.y, b.x, b.y, c.x, c.y, root.x, root.y, right.x, right.y, left.x, left.y, window.distance]
+        });
+        rows.lay(mesh, triangle, each);
+    }
+    rows
+}
+
+/// Quarters a triangle until the distance is linear over each part, to a fortieth of a walker's height.
+fn facets(mesh: &Mesh, flood: &DistanceField, triangle: TriangleId) -> Vec<[f64; 13]> {
+    let measured =
+        |point: Point| point.at_height(flood.distance(mesh.spot_in(triangle, point)).unwrap_or(f64::NAN));
+    let (mut waiting, mut facets) = (vec![(mesh.corners(triangle).map(measured), 0)], Vec::new());
+    while let Some(([a, b, c], depth)) = waiting.pop() {
+        let guesses = [[a, b], [b, c], [c, a]].map(|[from, to]| from.towards(to, 0.5));
+        let middles @ [ab, bc, ca] = guesses.map(|guess| measured(guess.plan()));
+        if depth < 6
+            && guesses
+                .iter()
+                .zip(middles)
+                .any(|(guess, middle)| (guess.z - middle.z).abs() > mesh.headroom() / 40.0)
+        {
+            waiting.extend([[a, ab, ca], [ab, b, bc], [ca, bc, c], middles].map(|part| (part, depth + 1)));
+        } else {
+            let normal = crate::geometry::Point3::normal([a, b, c]);
+            let gradient = normal.plan() * -normal.z.recip();
+            facets.extend(
+                gradient.is_finite().then_some([
+                    a.x, a.y, b.x, b.y, c.x, c.y, a.x, a.y, gradient.x, gradient.y, 0.0, 0.0, a.z,
+                ]),
+            );
+        }
+    }
+    facets
 }

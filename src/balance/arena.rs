@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use crate::InputError;
 use crate::error::refuse;
+use crate::field::Tiling;
 use crate::geometry::{Point, convex};
 use crate::mesh::{Mesh, Spot, Surfaces};
 use crate::scene::{Fill, Level, Mark, MarkKind, Markers, Place, Questions, Settings, Shape};
-use crate::sight::{Gaze, Zone};
+use crate::sight::{Estimate, Gaze, Optics, Panorama, Zone};
 use crate::walk::{DistanceField, Graph};
 
 /// All that the analyses of a competitive map read.
@@ -18,6 +19,8 @@ pub struct Arena<'a> {
     pub markers: &'a Markers,
     pub settings: &'a Settings,
     pub questions: &'a Questions,
+    /// In a level with heights, the samples that coverage rests on, and the rays that all sight does.
+    pub sampled: Option<(&'a Tiling, &'a Panorama)>,
 }
 
 /// Something with a name: a team's spawns, a group of points, a label, an area or a region. Never empty.
@@ -42,10 +45,31 @@ pub enum Footing {
 }
 
 impl Site {
-    /// The floor under shapes, such as those of a level file.
-    pub fn under(name: &str, shapes: Vec<Shape>, sight: &Mesh) -> Result<Self, InputError> {
+    /// The floor under shapes, such as those of a level file. On a navmesh, that is every floor under them,
+    /// or with a height, the nearest that lies within a body and a half of it.
+    pub fn under(name: &str, shapes: Vec<Shape>, z: Option<f64>, sight: &Mesh) -> Result<Self, InputError> {
         let drawn = Surfaces::new(&Level { shapes, gap: Some(0.0), ..Level::default() }).ok();
         let zone = drawn.map(|drawn| Zone::whole(&drawn.sight).onto(&drawn.sight, sight).0);
+        let near = |zone: Zone, z: f64| {
+            let is_meant = |&(triangle, piece): &(_, &[Point])| {
+                let point = convex::middle(piece);
+                let off = (sight.height_at(Spot { point, triangle }) - z).abs();
+                off <= 1.5 * sight.headroom()
+                    && sight
+                        .heights_over(point)
+                        .iter()
+                        .all(|other| off <= (other - z).abs() + sight.headroom() / 4.0)
+            };
+            Zone::new(
+                sight,
+                zone.pieces().filter(is_meant).map(|(triangle, piece)| (triangle, piece.to_vec())),
+            )
+        };
+        let zone = if let Some(z) = z.filter(|_| sight.is_layered()) {
+            zone.map(|zone| near(zone, z))
+        } else {
+            zone
+        };
         Self::of_zone(name, zone.unwrap_or_else(|| Zone::new(sight, [])))
     }
 
@@ -66,7 +90,20 @@ impl Site {
     }
 
     /// The share of the site that sees a spot of the sight mesh.
-    pub fn watcher(&self, sight: &Arc<Mesh>) -> Result<Box<dyn FnMut(Spot) -> f64>, InputError> {
+    pub fn watcher(
+        &self,
+        sight: &Arc<Mesh>,
+        optics: Option<&Arc<Optics>>,
+    ) -> Result<Box<dyn FnMut(Spot) -> f64>, InputError> {
+        if let Some(optics) = optics {
+            let estimate = match &self.extent {
+                Extent::Floor(zone) => Estimate::of_zone(optics, zone),
+                Extent::Points(places) => {
+                    Estimate::of_spots(optics, &self.spots(places, sight, "off the floor")?)
+                }
+            };
+            return Ok(Box::new(move |spot| estimate.share(spot)));
+        }
         let sight = sight.clone();
         Ok(match &self.extent {
             Extent::Floor(zone) => {
@@ -110,6 +147,10 @@ pub fn inner_corners(
 }
 
 impl Arena<'_> {
+    pub fn optics(&self) -> Option<&Arc<Optics>> {
+        self.sampled.map(|sampled| &sampled.1.optics)
+    }
+
     pub fn seconds(&self, distance: f64) -> f64 {
         distance / self.settings.pace()
     }
@@ -153,8 +194,9 @@ impl Arena<'_> {
                 rings: vec![mark.points.clone()],
                 ..Shape::default()
             };
-            let under =
-                |marks: &[&Mark]| Site::under(name, marks.iter().map(shape).collect(), &self.surfaces.sight);
+            let under = |marks: &[&Mark]| {
+                Site::under(name, marks.iter().map(shape).collect(), marks[0].z, &self.surfaces.sight)
+            };
             let part = |mark| {
                 under(&[mark])
                     .map(drop)
@@ -169,9 +211,7 @@ impl Arena<'_> {
                     .and_then(|()| under(&marks)),
             );
         }
-        let places = marks
-            .iter()
-            .flat_map(|mark| mark.points.iter().map(|&at| Place { floor: mark.floor, ..at.into() }));
+        let places = marks.iter().flat_map(|mark| mark.places());
         Some(match places.collect::<Vec<_>>() {
             places if places.is_empty() => Err(InputError::new(format!("{name} has no points"))),
             places => Ok(Site { name: name.into(), extent: Extent::Points(places) }),

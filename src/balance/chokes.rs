@@ -9,6 +9,7 @@ use super::arena::Arena;
 use crate::InputError;
 use crate::geometry::{Bounds, Cone, Point, ranked};
 use crate::mesh::{EdgeId, Expansion, Mesh, Spot, Visitor};
+use crate::scene::Position;
 
 const LISTED: usize = 12;
 /// An obstacle is only cover if it is under this share of the level's diagonal across, or under two widths.
@@ -21,7 +22,7 @@ const APART: f64 = 3.0;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Choke {
-    pub ends: [Point; 2],
+    pub ends: [Position; 2],
     /// From wall to wall.
     pub width: f64,
     /// For each team, the seconds to its middle, if it gets there.
@@ -75,7 +76,12 @@ impl Arena<'_> {
         let chokes = narrows(self.graph.mesh(), 2.0 * radius).into_iter().map(|([a, b], middle)| {
             let out = (b - a).unit() * radius;
             let arrivals = floods.iter().map(|flood| Some(self.seconds(flood.distance(middle)?))).collect();
-            Choke { ends: [a - out, b + out], width: a.distance(b) + 2.0 * radius, arrivals }
+            Choke {
+                ends: [a - out, b + out]
+                    .map(|point| Position { point, ..self.graph.mesh().position_of(middle) }),
+                width: a.distance(b) + 2.0 * radius,
+                arrivals,
+            }
         });
         Ok(Chokes {
             chokes: chokes.collect(),
@@ -137,7 +143,9 @@ fn narrows(mesh: &Mesh, inset: f64) -> Vec<([Point; 2], Spot)> {
                     floor: mesh.floor(corner.triangle),
                     ..from.towards(point, 0.5).into()
                 };
-                lines.extend(mesh.locate(middle).map(|middle| ([from, point], middle)));
+                let middle =
+                    if mesh.is_layered() { mesh.walk(corner, middle.at, drop) } else { mesh.locate(middle) };
+                lines.extend(middle.map(|middle| ([from, point], middle)));
             }
         }
     }

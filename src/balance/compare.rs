@@ -7,9 +7,9 @@ use super::rules::{Verdict, describe, figure};
 use super::sightlines::{Sightline, Sightlines};
 use super::timings::Timings;
 use crate::InputError;
-use crate::geometry::Point;
+
 use crate::mesh::Expansion;
-use crate::scene::{MarkKind, Rule};
+use crate::scene::{MarkKind, Position, Rule};
 
 /// Smaller changes of a time, in seconds, do not show in two decimals.
 const SMALLEST_CHANGE: f64 = 0.005;
@@ -39,7 +39,7 @@ pub struct TimeChange {
     pub before: Option<f64>,
     pub after: Option<f64>,
     /// Before and after.
-    pub routes: [Vec<Point>; 2],
+    pub routes: [Vec<Position>; 2],
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -48,7 +48,7 @@ pub struct SightChange {
     pub name: String,
     /// If not, it has closed.
     pub opened: bool,
-    pub ends: [Point; 2],
+    pub ends: [Position; 2],
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -146,9 +146,16 @@ pub fn compare(arenas: [&Arena; 2], ranked: [&Sightlines; 2]) -> Result<Comparis
 /// Whether another revision has this line too, or one that differs from it only a little.
 fn stands_in(line: &Sightline, arena: &Arena, ranked: &Sightlines) -> bool {
     let (sight, [a, b]) = (&arena.surfaces.sight, line.ends);
-    let near = |c: Point, d: Point| a.distance(c).max(b.distance(d)) < 0.03 * line.length;
+    let near = |c: Position, d: Position| a.distance(c).max(b.distance(d)) < 0.03 * line.length;
     // A ranked line grazes a corner, so it is tried a hair to each side.
     let clear = [-1.0, 1.0].into_iter().any(|side| {
+        if let Some(optics) = arena.optics() {
+            let [from, to] = [a, b].map(|end| {
+                sight.locate(end.into()).or_else(|| sight.nearest(end.into(), 0.01 * line.length))
+            });
+            return from.zip(to).is_some_and(|(from, to)| optics.sees(optics.eye(from), optics.target(to)));
+        }
+        let [a, b] = [a.point, b.point];
         let spots = [0.02, 0.98].map(|share| {
             let at = a.towards(b, share) + (b - a).left().unit() * (4.0 * side * sight.tolerance());
             sight.locate(crate::scene::Place { floor: line.floor, ..at.into() })
@@ -163,7 +170,7 @@ fn stands_in(line: &Sightline, arena: &Arena, ranked: &Sightlines) -> bool {
             .any(|&Sightline { ends: [c, d], .. }| near(c, d) || near(d, c))
 }
 
-type Listed = Vec<(String, Option<(f64, Vec<Point>)>)>;
+type Listed = Vec<(String, Option<(f64, Vec<Position>)>)>;
 
 fn moved(before: Listed, after: Listed) -> Vec<TimeChange> {
     let mut changes: Vec<TimeChange> = Vec::new();

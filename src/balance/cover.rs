@@ -13,18 +13,21 @@ use serde::Serialize;
 use super::arena::{Arena, Footing};
 use crate::InputError;
 use crate::field::Tiling;
-use crate::geometry::{Point, ranked};
+use crate::geometry::{Point3, ranked};
 use crate::mesh::{Expansion, Spot};
+use crate::scene::Position;
 use crate::sight::{Lens, Sightings};
 
 const SAMPLES: usize = 5000;
+/// With heights, each two samples may take a ray.
+const SAMPLES_FOR_RAYS: usize = 1500;
 /// A step leads to any node in sight within this many spacings, which gives twenty directions.
 const STRIDE: f64 = 2.3;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct ExposedRoute {
-    pub route: Vec<Point>,
+    pub route: Vec<Position>,
     /// Links count for their time at walking pace.
     pub length: f64,
     pub seconds: f64,
@@ -53,13 +56,20 @@ pub struct Watch {
     /// The weight of each post and those before it.
     totals: Vec<f64>,
     seen: Vec<u32>,
+    /// With heights, the eye at each post.
+    eyes: Vec<Point3>,
 }
 
 impl Watch {
     pub fn new(arena: &Arena, enemy: &Footing) -> Result<Self, InputError> {
         let (walk, sight) = (&arena.surfaces.walk, &arena.surfaces.sight);
-        let (tiling, flood) =
-            (Tiling::new(walk, Tiling::spacing_for(walk, SAMPLES))?, arena.flood(enemy, &[])?);
+        let (tiling, flood) = (
+            Tiling::new(
+                walk,
+                Tiling::spacing_for(walk, arena.sampled.map_or(SAMPLES, |_| SAMPLES_FOR_RAYS)),
+            )?,
+            arena.flood(enemy, &[])?,
+        );
         let spawns = enemy.corners(walk).into_iter().map(|spot| (spot, tiling.spacing().powi(2)));
         let places = tiling.spots.iter().copied().zip(tiling.weights.iter().copied()).chain(spawns);
         let places: Vec<_> = places
@@ -72,7 +82,13 @@ impl Watch {
             reached.push((distance, weight));
             totals.push(totals.last().unwrap_or(&0.0) + weight);
         }
+        let eyes = arena
+            .optics()
+            .iter()
+            .flat_map(|optics| posts.spots().iter().map(|&spot| optics.eye(spot)))
+            .collect();
         Ok(Self {
+            eyes,
             spacing: tiling.spacing(),
             samples: tiling.spots,
             posts,
@@ -86,7 +102,16 @@ impl Watch {
     fn watchers(&mut self, arena: &Arena, spot: Spot) -> Vec<(u32, f32)> {
         let sight = &arena.surfaces.sight;
         let Some(eye) = sight.carry(spot, &arena.surfaces.walk) else { return Vec::new() };
-        self.posts.seen_from(sight, eye, &Lens::default(), &mut self.seen);
+        if let Some(optics) = arena.optics() {
+            let target = optics.target(eye);
+            self.seen = (0..)
+                .zip(&self.eyes)
+                .filter(|post| optics.sees(*post.1, target))
+                .map(|post| post.0)
+                .collect();
+        } else {
+            self.posts.seen_from(sight, eye, &Lens::default(), &mut self.seen);
+        }
         self.seen.sort_unstable();
         let mut total = 0.0;
         let each = self.seen.iter().map(|&post| {
@@ -135,7 +160,10 @@ impl Watch {
             let now = self.share(&watchers, so_far.length);
             so_far.exposure += seconds * (last + now) / 2.0;
             so_far.seconds_in_sight += seconds * (f64::from(last > 0.0) + f64::from(now > 0.0)) / 2.0;
-            so_far.route.extend(Some(point.spot.point).filter(|_| index > 0 || so_far.route.is_empty()));
+            so_far.route.extend(
+                Some(arena.graph.mesh().position_of(point.spot))
+                    .filter(|_| index > 0 || so_far.route.is_empty()),
+            );
             last = now;
         }
         so_far.seconds = arena.seconds(so_far.length);
@@ -177,9 +205,9 @@ impl Watch {
                 continue;
             }
             nodes.seen_from(walk, spots[node], &stride, &mut near);
-            let on_foot = near
-                .iter()
-                .map(|&next| (next as usize, spots[node].point.distance(spots[next as usize].point), false));
+            let on_foot = near.iter().map(|&next| {
+                (next as usize, walk.length_along(spots[node], spots[next as usize].point), false)
+            });
             let onward = shortest.get(node + 1).map(|next| (node + 1, next.step, next.by_link));
             let link = node
                 .checked_sub(shortest.len())

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::arena::{Arena, Extent, Footing, Site};
+use super::by_rays;
 use super::reach::Reach;
 use crate::InputError;
 use crate::error::refuse;
@@ -222,7 +223,13 @@ impl Workbook {
             return Ok((none, Vec::new(), known.clone()));
         }
         let timed = reads_time || sources.iter().any(|source| source.timed);
-        let field = |unit, exact, values| Field { unit, exact, timed, values: Arc::new(values), key };
+        let field = |unit, exact, values| Field {
+            unit,
+            exact: exact && arena.sampled.is_none(),
+            timed,
+            values: Arc::new(values),
+            key,
+        };
         let region = |values| field(Unit::Region, sources.iter().all(|source| source.exact), values);
         Ok(match recipe {
             Recipe::Range { of, above, up_to, .. } => {
@@ -282,19 +289,34 @@ impl Workbook {
             _ => self.site(arena, name).map(Some),
         };
         let watched_from = |zone: Zone| {
-            Site::of_zone("", zone).ok().map(|site| site.watcher(&arena.surfaces.sight)).transpose()
+            Site::of_zone("", zone)
+                .ok()
+                .map(|site| site.watcher(&arena.surfaces.sight, arena.optics()))
+                .transpose()
         };
         Ok(match recipe {
             Recipe::Arrival { from } => {
                 (Unit::Seconds, source(from)?.map(|site| arrival(arena, &site)).transpose()?)
             }
             Recipe::Visibility { from } => {
-                (Unit::Share, source(from)?.map(|site| site.watcher(&sight)).transpose()?)
+                (Unit::Share, source(from)?.map(|site| site.watcher(&sight, arena.optics())).transpose()?)
             }
             Recipe::FirstSeen { from } => {
                 let Some(site) = source(from)? else { return Ok((Unit::Seconds, None)) };
-                let reach = Reach::new(arena.surfaces, &arena.flood(&arena.footing(&site)?, &[])?);
-                let mut watcher = site.watcher(&sight)?;
+                let flood = arena.flood(&arena.footing(&site)?, &[])?;
+                if let Some(optics) = arena.optics().cloned() {
+                    let posts = by_rays::posts(arena.surfaces, &optics, &flood, by_rays::FOR_A_FIELD)?;
+                    let seconds = move |spot| {
+                        let target = optics.target(spot);
+                        posts
+                            .iter()
+                            .find(|post| optics.sees(post.1.eye, target))
+                            .map_or(f64::NAN, |post| post.0 / pace)
+                    };
+                    return Ok((Unit::Seconds, Some(Box::new(seconds))));
+                }
+                let reach = Reach::new(arena.surfaces, &flood);
+                let mut watcher = site.watcher(&sight, arena.optics())?;
                 let seconds = move |spot| match watcher(spot) {
                     0.0 => reach
                         .first_to_see(&sight, spot, f64::INFINITY, &mut gaze)
@@ -314,7 +336,10 @@ impl Workbook {
                     self.tiling.spots.iter().map(|&spot| (seconds(spot) <= now).into()).collect();
                 (
                     Unit::Share,
-                    Some(watched_from(self.zone(arena, &reached))?.map_or_else(|| site.watcher(&sight), Ok)?),
+                    Some(
+                        watched_from(self.zone(arena, &reached))?
+                            .map_or_else(|| site.watcher(&sight, arena.optics()), Ok)?,
+                    ),
                 )
             }
             &Recipe::Isovist { measure } => isovist(arena, measure),
@@ -332,7 +357,7 @@ fn arrival(arena: &Arena, from: &Site) -> Result<Gauge, InputError> {
         let Some(spot) = walk.carry(spot, &sight) else { return f64::NAN };
         let straight = match &footing {
             Footing::Floor(zone) => {
-                zone.nearest_seen(&walk, spot, &mut gaze).map(|near| near.point.distance(spot.point))
+                zone.nearest_seen(&walk, spot, &mut gaze).map(|near| walk.length_along(spot, near.point))
             }
             Footing::Points(_) => None,
         };

@@ -2,6 +2,7 @@
 //! Support the Game Design Process* (2020).
 
 mod arena;
+mod by_rays;
 mod chokes;
 mod compare;
 mod cover;
@@ -16,6 +17,7 @@ mod timings;
 mod trip;
 
 pub use arena::{Arena, Extent, Footing, Site};
+pub use by_rays::longest_lines;
 pub use chokes::{Choke, Chokes};
 pub use compare::{Comparison, RuleChange, SightChange, TimeChange, compare};
 pub use cover::{ExposedRoute, Watch, Waypoint};

@@ -3,14 +3,15 @@
 use serde::Serialize;
 
 use super::arena::{Arena, Extent, Footing, Site};
+use super::by_rays;
 use super::first_sight::line_between;
 use super::meeting::{meeting_points, meeting_points_among};
 use super::trip::Trip;
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Point, convex};
-use crate::mesh::Expansion;
-use crate::scene::Rule;
+use crate::mesh::{Expansion, Mesh, Spot, TriangleId};
+use crate::scene::{Position, Rule};
 use crate::sight::{Coverage, Gaze};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -30,10 +31,10 @@ pub struct Verdict {
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Evidence {
     /// Routes and lines of sight.
-    pub lines: Vec<Vec<Point>>,
-    pub points: Vec<Point>,
+    pub lines: Vec<Vec<Position>>,
+    pub points: Vec<Position>,
     /// Floor that is unseen or out of reach.
-    pub triangles: Vec<[Point; 3]>,
+    pub triangles: Vec<[Position; 3]>,
 }
 
 type Finding = Result<(bool, String, Evidence), InputError>;
@@ -81,6 +82,10 @@ fn names(rule: &Rule) -> Vec<&str> {
     }
 }
 
+fn raised(mesh: &Mesh, triangle: TriangleId, part: [Point; 3]) -> [Position; 3] {
+    part.map(|point| mesh.position_of(Spot { point, triangle }))
+}
+
 fn routes<const N: usize>(trips: [&Option<Trip>; N]) -> Evidence {
     Evidence {
         lines: trips.into_iter().flatten().map(|trip| trip.route.clone()).collect(),
@@ -107,6 +112,9 @@ impl Arena<'_> {
         Ok(match rule {
             Rule::NoSightline { from, to } => {
                 match self.sightline([&self.site_or_region(from)?, &self.site_or_region(to)?])? {
+                    None if self.sampled.is_some() => {
+                        (true, "no sampled ray finds one".into(), Evidence::default())
+                    }
                     None => (true, "there is none".into(), Evidence::default()),
                     Some([a, b]) => {
                         let message = format!(
@@ -169,13 +177,20 @@ impl Arena<'_> {
     }
 
     /// A point of each site, such that the two see each other.
-    pub fn sightline(&self, sites: [&Site; 2]) -> Result<Option<[Point; 2]>, InputError> {
+    pub fn sightline(&self, sites: [&Site; 2]) -> Result<Option<[Position; 2]>, InputError> {
+        match self.optics() {
+            Some(optics) => by_rays::line_between(optics, sites),
+            None => Ok(self.exact_sightline(sites)?.map(|ends| ends.map(Position::from))),
+        }
+    }
+
+    fn exact_sightline(&self, sites: [&Site; 2]) -> Result<Option<[Point; 2]>, InputError> {
         let sight = &self.surfaces.sight;
         let spots = |site: &Site, places| site.spots(places, sight, "off the floor");
         Ok(match sites.map(|site| &site.extent) {
             [Extent::Floor(a), Extent::Floor(b)] => line_between(sight, [a, b]),
             [Extent::Floor(_), Extent::Points(_)] => {
-                self.sightline([sites[1], sites[0]])?.map(|[a, b]| [b, a])
+                self.exact_sightline([sites[1], sites[0]])?.map(|[a, b]| [b, a])
             }
             [Extent::Points(places), Extent::Floor(zone)] => {
                 let (mut gaze, mut best) = (Gaze::default(), (0.0, None));
@@ -227,11 +242,19 @@ impl Arena<'_> {
             {
                 Some(meeting) => {
                     let message = format!("teams meet there at {} s", figure(self.seconds(meeting.distance)));
-                    (true, message, Evidence { points: vec![meeting.spot.point], ..Evidence::default() })
+                    (
+                        true,
+                        message,
+                        Evidence {
+                            points: vec![self.graph.mesh().position_of(meeting.spot)],
+                            ..Evidence::default()
+                        },
+                    )
                 }
                 None if meetings.is_empty() => (false, "the teams never meet".into(), Evidence::default()),
                 None => {
-                    let points = meetings.iter().map(|meeting| meeting.spot.point).collect();
+                    let points =
+                        meetings.iter().map(|meeting| self.graph.mesh().position_of(meeting.spot)).collect();
                     (false, "they meet only outside it".into(), Evidence { points, ..Evidence::default() })
                 }
             },
@@ -243,16 +266,25 @@ impl Arena<'_> {
             refuse!("a share lies between 0 and 1, such as 0.95");
         }
         let (sight, cameras) = (&self.surfaces.sight, &self.markers.cameras);
-        let mut coverage = Coverage::new(sight);
-        for camera in cameras {
-            sight.locate(camera.place).map(|eye| coverage.add(eye, &camera.lens));
-        }
-        let (passed, percent) = (coverage.share() >= share, 100.0 * coverage.share());
-        let evidence = Evidence {
-            points: cameras.iter().map(|camera| camera.place.at).collect(),
-            triangles: coverage.pieces().iter().flat_map(|piece| convex::fan(&piece.1)).collect(),
-            ..Evidence::default()
+        let eyes = cameras.iter().filter_map(|camera| Some((sight.locate(camera.place)?, camera.lens)));
+        let mut triangles = Vec::new();
+        let mut unseen = |triangle, piece: &[Point]| {
+            triangles.extend(convex::fan(piece).map(|part| raised(sight, triangle, part)))
         };
+        let seen = if let Some((tiling, panorama)) = self.sampled {
+            let mut left = panorama.all();
+            eyes.for_each(|(eye, lens)| drop(panorama.take(eye, &lens, &mut left)));
+            tiling.pieces_of(&left, &mut unseen);
+            1.0 - panorama.area(&left) / panorama.area(&panorama.all())
+        } else {
+            let mut coverage = Coverage::new(sight);
+            eyes.for_each(|(eye, lens)| _ = coverage.add(eye, &lens));
+            coverage.pieces().iter().for_each(|(triangle, piece)| unseen(*triangle, piece));
+            coverage.share()
+        };
+        let (passed, percent) = (seen >= share, 100.0 * seen);
+        let points = cameras.iter().map(|camera| sight.echo(camera.place)).collect();
+        let evidence = Evidence { points, triangles, ..Evidence::default() };
         Ok((
             passed,
             format!("they see {}%", beside(percent, &[Some(100.0), Some(100.0 * share).filter(|_| !passed)])),
@@ -277,9 +309,13 @@ impl Arena<'_> {
             let mut reached = vec![false; walk.component_areas().len()];
             flood.sources().for_each(|(spot, _)| reached[walk.component(spot.triangle)] = true);
             let cut_off = walk.triangles().filter(|&triangle| !reached[walk.component(triangle)]);
-            let triangles: Vec<_> = cut_off.map(|triangle| walk.corners(triangle)).collect();
+            let triangles: Vec<_> =
+                cut_off.map(|triangle| raised(walk, triangle, walk.corners(triangle))).collect();
             if !triangles.is_empty() {
-                let area = triangles.iter().map(|corners| convex::area(corners)).sum::<f64>()
+                let area = triangles
+                    .iter()
+                    .map(|corners| convex::area(&corners.map(|corner| corner.point)))
+                    .sum::<f64>()
                     * self.settings.metres_per_unit.powi(2);
                 let message = format!("{} m² cannot be reached from {name}", figure(area));
                 return Ok((false, message, Evidence { triangles, ..Evidence::default() }));

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::geometry::{Bounds, Cone, Point, convex, ranked};
 use crate::mesh::{Expansion, Mesh, Spot, Surfaces, Visitor};
+use crate::scene::Position;
 use crate::sight::{Gaze, Zone};
 
 pub const LISTED: usize = 12;
@@ -30,13 +31,27 @@ const SHORTEST: f64 = 0.1;
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Sightline {
     /// Where to stand, at each end.
-    pub ends: [Point; 2],
+    pub ends: [Position; 2],
     pub length: f64,
     /// Of a narrow line, the widest strip that passes the same corners.
     pub gap: Option<f64>,
     pub floor: u16,
+}
+
+impl Sightline {
+    pub(super) fn between(ends: [Position; 2]) -> Self {
+        Self { ends, length: ends[0].distance(ends[1]), gap: None, floor: 0 }
+    }
+}
+
+/// A sightline in plan that may be listed.
+#[derive(Clone, Copy)]
+struct Line {
+    ends: [Point; 2],
+    length: f64,
+    gap: Option<f64>,
+    floor: u16,
     /// Positive if the walls of the vertex that it passes lie on its left.
-    #[serde(skip)]
     wall_side: f64,
 }
 
@@ -80,7 +95,7 @@ impl Wedge {
 pub struct Survey {
     /// The walkable floor on the sight mesh, if that is not all of it.
     footing: Option<Zone>,
-    candidates: Vec<Sightline>,
+    candidates: Vec<Line>,
     expansion: Expansion,
     gaze: Gaze,
 }
@@ -127,7 +142,7 @@ impl Survey {
                 break;
             } else if !taken.iter().any(|other| parallel(other.ends, ends)) {
                 let ends = if self.footing.is_some() { trimmed(ends, &parts) } else { Some(ends) };
-                let line = |[a, b]: [Point; 2]| Sightline {
+                let line = |[a, b]: [Point; 2]| Line {
                     ends: [a, b],
                     length: a.distance(b),
                     gap: None,
@@ -149,9 +164,7 @@ impl Survey {
         let most = self.candidates.iter().fold(0f64, |most, line| most.max(line.length));
         let narrow = self.candidates.iter().filter(|line| line.length >= SHORTEST * most);
         let narrow: Vec<_> = narrow
-            .filter_map(|&line| {
-                Some(Sightline { gap: Some(gap(&line, &corners, sight.tolerance())?), ..line })
-            })
+            .filter_map(|&line| Some(Line { gap: Some(gap(&line, &corners, sight.tolerance())?), ..line }))
             .collect();
         let longest = std::mem::take(&mut self.candidates);
         Sightlines {
@@ -160,10 +173,10 @@ impl Survey {
         }
     }
 
-    fn distinct(&mut self, sight: &Mesh, lines: &[Sightline], key: fn(&Sightline) -> f64) -> Vec<Sightline> {
-        let mut listed: Vec<Sightline> = Vec::new();
+    fn distinct(&mut self, sight: &Mesh, lines: &[Line], key: fn(&Line) -> f64) -> Vec<Sightline> {
+        let mut listed: Vec<Line> = Vec::new();
         for line in ranked(&lines.iter().map(key).collect::<Vec<_>>()).into_iter().map(|index| lines[index]) {
-            let mut repeats = |better: &Sightline| {
+            let mut repeats = |better: &Line| {
                 let ([a, b], middle) = (better.ends, line.ends[0].towards(line.ends[1], 0.5));
                 let abreast = middle.nearest_on(a, b);
                 let spots = [(middle, line), (abreast, *better)].map(|(at, of)| of.spot_at(sight, at));
@@ -180,11 +193,17 @@ impl Survey {
                 listed.push(line);
             }
         }
-        listed
+        let public = |Line { ends, length, gap, floor, .. }| Sightline {
+            ends: ends.map(Position::from),
+            length,
+            gap,
+            floor,
+        };
+        listed.into_iter().map(public).collect()
     }
 }
 
-impl Sightline {
+impl Line {
     fn spot_at(&self, sight: &Mesh, at: Point) -> Option<Spot> {
         sight.locate(crate::scene::Place { floor: self.floor, ..at.into() })
     }
@@ -205,7 +224,7 @@ fn trimmed([a, b]: [Point; 2], footing: &[Vec<Point>]) -> Option<[Point; 2]> {
 }
 
 /// The widest strip that leaves the corners near the line on the sides that they are on, if that is narrow.
-fn gap(line: &Sightline, corners: &RTree<GeomWithData<[f64; 2], u16>>, tolerance: f64) -> Option<f64> {
+fn gap(line: &Line, corners: &RTree<GeomWithData<[f64; 2], u16>>, tolerance: f64) -> Option<f64> {
     const BOXES: usize = 8;
     let ([a, b], widest) = (line.ends, line.length / NARROW);
     let (along, mut near) = ((b - a).unit(), Vec::new());

@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::arena::{Arena, Footing};
 use super::reach::Reach;
 use super::trip::Trip;
-use super::{first_sight, meeting_points};
+use super::{by_rays, first_sight, meeting_points};
 use crate::InputError;
 use crate::error::refuse;
-use crate::geometry::Point;
-use crate::scene::MarkKind;
+
+use crate::scene::{MarkKind, Position};
 
 const MOST_SITES: usize = 256;
 const MOST_SPAWNS: usize = 256;
@@ -73,7 +73,7 @@ pub struct Encounter {
 pub struct Moment {
     pub seconds: f64,
     /// Where each of the two teams stands.
-    pub at: [Point; 2],
+    pub at: [Position; 2],
 }
 
 impl Arena<'_> {
@@ -176,17 +176,31 @@ impl Arena<'_> {
             return Ok(Vec::new());
         }
         let floods = teams.iter().map(|team| self.flood(&team.1, &[])).collect::<Result<Vec<_>, _>>()?;
-        let reaches: Vec<Reach> = floods.iter().map(|flood| Reach::new(self.surfaces, flood)).collect();
+        let (mut reaches, mut posts) = (Vec::new(), Vec::new());
+        for flood in &floods {
+            match self.optics() {
+                Some(optics) => {
+                    posts.push(by_rays::posts(self.surfaces, optics, flood, by_rays::FOR_A_MOMENT)?)
+                }
+                None => reaches.push(Reach::new(self.surfaces, flood)),
+            }
+        }
         let meetings = meeting_points(self.graph, &floods);
         let mut encounters = Vec::new();
         for (a, b) in (0..teams.len()).flat_map(|a| (a + 1..teams.len()).map(move |b| (a, b))) {
             let touch = meetings.iter().find(|meeting| meeting.teams == [a, b]);
-            let sight = first_sight::first_sight(&self.surfaces.sight, [&reaches[a], &reaches[b]]);
+            let sight = match self.optics() {
+                Some(optics) => by_rays::first_sight(optics, [&posts[a], &posts[b]]),
+                None => first_sight::first_sight(&self.surfaces.sight, [&reaches[a], &reaches[b]])
+                    .map(|(distance, at)| (distance, at.map(Position::from))),
+            };
             encounters.push(Encounter {
                 teams: [a, b].map(|team| teams[team].0.clone()),
                 sight: sight.map(|(distance, at)| Moment { seconds: self.seconds(distance), at }),
-                touch: touch
-                    .map(|touch| Moment { seconds: self.seconds(touch.distance), at: [touch.spot.point; 2] }),
+                touch: touch.map(|touch| Moment {
+                    seconds: self.seconds(touch.distance),
+                    at: [self.graph.mesh().position_of(touch.spot); 2],
+                }),
             });
         }
         let times: Vec<f64> =

@@ -4,9 +4,11 @@ use serde::Serialize;
 
 use super::arena::{Arena, Footing};
 use crate::InputError;
-use crate::geometry::{Point, convex};
+use crate::geometry::convex;
+use crate::mesh::Spot;
+use crate::scene::Position;
 use crate::sight::cone_sides;
-use crate::walk::DistanceField;
+use crate::walk::{DistanceField, Window};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -14,22 +16,24 @@ pub struct Trip {
     pub seconds: f64,
     /// Links count for their time at walking pace.
     pub distance: f64,
-    pub route: Vec<Point>,
+    pub route: Vec<Position>,
 }
 
 impl Arena<'_> {
     /// To the first point of the site that the flood reaches.
     pub fn trip(&self, flood: &DistanceField, to: &Footing) -> Option<Trip> {
-        let mut best: Option<(f64, Point, Point)> = None;
-        let mut offer = |distance: f64, root: Point, end: Point| {
-            best = best.filter(|best| best.0 <= distance).or(Some((distance, root, end)));
+        let (mesh, mut best) = (self.graph.mesh(), None::<(f64, Window, Spot)>);
+        let mut offer = |window: &Window, end: Spot| {
+            let distance = window.distance + mesh.length_along(end, window.root);
+            best = best.filter(|best| best.0 <= distance).or(Some((distance, *window, end)));
         };
         match to {
             Footing::Points(spots) => {
-                for (spot, (distance, root)) in
-                    spots.iter().filter_map(|&spot| Some((spot, flood.arrival(spot)?)))
-                {
-                    offer(distance, root, spot.point);
+                for &spot in spots {
+                    let windows = flood.windows(spot.triangle).iter();
+                    windows
+                        .filter(|window| window.cone.contains(window.root, spot.point))
+                        .for_each(|window| offer(window, spot));
                 }
             }
             Footing::Floor(zone) => {
@@ -41,16 +45,23 @@ impl Arena<'_> {
                         if let Some(end) =
                             clipper.clip(piece, &sides).map(|part| convex::nearest(part, window.root))
                         {
-                            offer(window.distance + window.root.distance(end), window.root, end);
+                            offer(
+                                window,
+                                if mesh.is_sloped() {
+                                    mesh.spot_in(triangle, end)
+                                } else {
+                                    Spot { point: end, triangle }
+                                },
+                            );
                         }
                     }
                 }
             }
         }
-        let (distance, root, end) = best?;
-        let mut route = flood.route_to_root(self.graph, root, distance - root.distance(end));
+        let (distance, window, end) = best?;
+        let mut route = flood.route_to_root(self.graph, window.root, window.distance);
         route.push(end);
-        Some(Trip { seconds: self.seconds(distance), distance, route })
+        Some(Trip { seconds: self.seconds(distance), distance, route: mesh.line_through(&route) })
     }
 
     /// Between the nearest points of two sites.

@@ -13,7 +13,6 @@ use levelscope::scene::{Camera, Lens, Place, Scene, Team};
 
 use crate::balance::Balance;
 use crate::explore::{self, CameraOptions, LimitOptions, RoadmapOptions, TourOptions};
-use crate::files;
 use crate::reading::Reading;
 
 /// Who can see what, who gets where first, and how long a level takes to explore.
@@ -180,7 +179,7 @@ pub struct Eyes {
 impl Eyes {
     fn cameras(&self, scene: &Scene) -> Result<Vec<Camera>, InputError> {
         let mut cameras = match &self.points {
-            Some(path) => files::points(path)?.into_iter().map(Camera::from).collect(),
+            Some(path) => crate::points::table(path, scene)?.into_iter().map(Camera::from).collect(),
             None if scene.markers.cameras.is_empty() => return Err(missing("cameras", "--points FILE")),
             None => scene.markers.cameras.clone(),
         };
@@ -233,7 +232,7 @@ impl Command {
                 Request::Coverage(CoverageRequest { cameras: eyes.cameras(scene)?, moving: None })
             }
             Self::Path { pairs, routes, .. } => {
-                Request::Path(PathRequest { pairs: files::pairs(pairs)?, routes: *routes })
+                Request::Path(PathRequest { pairs: crate::points::pairs(pairs, scene)?, routes: *routes })
             }
             Self::Cameras { options, .. } => Request::Cameras(options.request(scene)?),
             Self::Tour { options, .. } => Request::Tour(options.request(scene)?),
@@ -243,15 +242,26 @@ impl Command {
                 part: None,
             }),
             Self::Explorability { start, limits, .. } => Request::Explorability(ExplorabilityRequest {
-                start: start.or(scene.markers.start.map(Start::At)),
+                start: explore::start_in(*start, scene)?,
                 limits: limits.limits(scene)?,
             }),
             Self::Flood { teams, points, grid, .. } => {
-                let teams = if teams.is_empty() { &scene.markers.teams } else { teams }.clone();
+                let given = teams.iter().map(|team| {
+                    Ok(Team { spawns: crate::points::meant(&team.spawns, scene)?, ..team.clone() })
+                });
+                let teams = if teams.is_empty() {
+                    scene.markers.teams.clone()
+                } else {
+                    given.collect::<Result<_, InputError>>()?
+                };
                 if teams.is_empty() {
                     return Err(missing("spawn points", "--team NAME=X,Y"));
                 }
-                let points = points.as_deref().map(files::points).transpose()?.unwrap_or_default();
+                let points = points
+                    .as_deref()
+                    .map(|path| crate::points::table(path, scene))
+                    .transpose()?
+                    .unwrap_or_default();
                 Request::Flood(FloodRequest { teams, points, grid: *grid, picture: false })
             }
         })
@@ -270,7 +280,10 @@ pub fn place(text: &str) -> Result<Place, String> {
         .map(|n| n.trim().parse().ok().filter(|n: &f64| n.is_finite()));
     match numbers.collect::<Vec<_>>()[..] {
         [Some(x), Some(y)] => Ok(Point::new(x, y).into()),
-        _ => Err(format!("\"{text}\" is not a point. Write X,Y, such as 12.5,-3")),
+        [Some(x), Some(y), Some(z)] => Ok(Point::new(x, y).at_height(z).into()),
+        _ => Err(format!(
+            "\"{text}\" is not a point. Write X,Y, such as 12.5,-3, or X,Y,Z in a level with heights"
+        )),
     }
 }
 

@@ -121,10 +121,14 @@ impl Balance {
                         Watchers::Named { name: from.clone().unwrap_or_default(), brief: Box::new(brief) }
                     }
                 };
-                Request::Shares(SharesRequest { from, points: files::points(points)? })
+                Request::Shares(SharesRequest { from, points: crate::points::table(points, scene)? })
             }
             Self::Ruler { through, avoid, caution, .. } => {
-                let points = if through.is_empty() { &scene.questions.ruler } else { through }.clone();
+                let points = if through.is_empty() {
+                    scene.questions.ruler.clone()
+                } else {
+                    crate::points::meant(through, scene)?
+                };
                 Request::Ruler(RulerRequest {
                     brief,
                     points,
@@ -143,7 +147,7 @@ impl Balance {
                         .push(Formula { name: name.clone(), recipe: Recipe::Visibility { from } });
                 }
                 brief.questions.spacing = spacing.or(brief.questions.spacing);
-                let points = points.as_deref().map(files::points).transpose()?;
+                let points = points.as_deref().map(|path| crate::points::table(path, scene)).transpose()?;
                 Request::Field(Box::new(FieldRequest {
                     brief,
                     name,

@@ -4,18 +4,17 @@ use std::io::{Result, Write};
 
 use levelscope::api::{FieldResponse, Request, Response, RulerResponse};
 use levelscope::balance::{Chokes, Comparison, Timings, Trip, Unit, Verdict, figure};
+use levelscope::mesh::Mesh;
 
 use crate::report::{number, or, percent, table, xy};
 
-pub fn write(out: &mut impl Write, request: &Request, response: &Response) -> Result<()> {
+pub fn write(out: &mut impl Write, mesh: &Mesh, request: &Request, response: &Response) -> Result<()> {
     match (request, response) {
         (_, Response::Timings(found)) => write_timings(out, found),
         (Request::Shares(request), Response::Shares { shares }) => {
-            let rows = request
-                .points
-                .iter()
-                .zip(shares)
-                .map(|(place, share)| vec![xy(place.at), share.map_or("off the floor".into(), percent)]);
+            let rows = request.points.iter().zip(shares).map(|(place, share)| {
+                vec![xy(mesh.echo(*place)), share.map_or("off the floor".into(), percent)]
+            });
             table(out, &["point", "share of the source that sees it"], rows)
         }
         (_, Response::Sightlines(found)) => {
@@ -38,7 +37,10 @@ pub fn write(out: &mut impl Write, request: &Request, response: &Response) -> Re
             table(
                 out,
                 &["point", "value"],
-                points.iter().zip(&found.values).map(|(place, &value)| vec![xy(place.at), or(value, "none")]),
+                points
+                    .iter()
+                    .zip(&found.values)
+                    .map(|(place, &value)| vec![xy(mesh.echo(*place)), or(value, "none")]),
             )
         }
         (_, Response::Check(found)) => found.rules.iter().try_for_each(|rule| {
@@ -211,7 +213,8 @@ fn write_comparison(out: &mut impl Write, found: &Comparison) -> Result<()> {
     });
     section("Timings", "Timing | Before | After | Change", timings.collect())?;
     let lines = found.sightlines.iter().map(|change| {
-        let [from, to] = change.ends.map(|end| format!("{}, {}", figure(end.x), figure(end.y)));
+        let [from, to] =
+            change.ends.map(|end| end.coordinates().into_iter().map(figure).collect::<Vec<_>>().join(", "));
         format!(
             "{} | {} | {from} | {to}",
             text(&change.name),

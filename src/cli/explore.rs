@@ -13,7 +13,6 @@ use levelscope::scene::{Camera, MarkKind, Scene};
 use serde::de::DeserializeOwned;
 
 use crate::arguments::{missing, place};
-use crate::files;
 
 #[derive(Args)]
 pub struct LimitOptions {
@@ -44,7 +43,11 @@ impl LimitOptions {
         for text in &self.areas {
             let known = areas.len();
             let named = marks().filter(|mark| mark.name.eq_ignore_ascii_case(text));
-            areas.extend(named.map(|mark| Area { points: mark.points.clone(), floor: mark.floor }));
+            areas.extend(named.map(|mark| Area {
+                points: mark.points.clone(),
+                floor: mark.floor,
+                z: mark.z,
+            }));
             if areas.len() > known {
                 continue;
             }
@@ -54,7 +57,7 @@ impl LimitOptions {
                 let names = if names.is_empty() { "it has none".into() } else { names.join(", ") };
                 InputError::new(format!("\"{text}\" is neither a polygon, such as \"0,0;4,0;4,3\", nor one of the level's areas: {names}"))
             })?;
-            areas.push(Area { points, floor: 0 });
+            areas.push(Area { points, ..Area::default() });
         }
         let &Self { coverage, range, fov, effort, seed, .. } = self;
         Ok(Limits { range, fov, coverage, areas, effort, seed })
@@ -89,7 +92,10 @@ impl CameraOptions {
         let &Self { method, count, walls_only, steps, leftovers, .. } = self;
         let own =
             scene.markers.cameras.iter().filter(|camera| camera.pinned && method == CameraMethod::Optimised);
-        let pinned = own.copied().chain(self.pins.iter().map(|&place| Camera::from(place))).collect();
+        let pinned = own
+            .copied()
+            .chain(crate::points::meant(&self.pins, scene)?.into_iter().map(Camera::from))
+            .collect();
         Ok(CamerasRequest {
             method,
             limits: self.limits.limits(scene)?,
@@ -126,7 +132,7 @@ impl RoadmapOptions {
             "optimised" => Ok(CameraChoice::Method(CameraMethod::Optimised)),
             "own" if own.is_empty() => Err(missing("cameras", "--cameras FILE")),
             "own" => Ok(CameraChoice::Places(own.iter().map(|camera| camera.place).collect())),
-            _ => files::points(choice).map(CameraChoice::Places),
+            _ => crate::points::table(choice, scene).map(CameraChoice::Places),
         });
         let &Self { roadmap, targets, granularity, .. } = self;
         Ok(RoadmapRequest { roadmap, targets, granularity, cameras: cameras.transpose()? })
@@ -165,9 +171,7 @@ impl TourOptions {
     pub fn request(&self, scene: &Scene) -> Result<TourRequest, InputError> {
         let &Self { start, strategy, objective, returning, walkers, playback, .. } = self;
         Ok(TourRequest {
-            start: start
-                .or(scene.markers.start.map(Start::At))
-                .ok_or_else(|| missing("start", "--start X,Y"))?,
+            start: start_in(start, scene)?.ok_or_else(|| missing("start", "--start X,Y"))?,
             strategy,
             limits: self.limits.limits(scene)?,
             roadmap: self.roadmap.request(scene)?,
@@ -175,9 +179,22 @@ impl TourOptions {
             returning,
             walkers,
             playback,
-            points: self.points.as_deref().map(files::points).transpose()?.unwrap_or_default(),
+            points: self
+                .points
+                .as_deref()
+                .map(|path| crate::points::table(path, scene))
+                .transpose()?
+                .unwrap_or_default(),
         })
     }
+}
+
+/// The start that was given, or else the level's own.
+pub fn start_in(given: Option<Start>, scene: &Scene) -> Result<Option<Start>, InputError> {
+    Ok(match given {
+        Some(Start::At(place)) => Some(Start::At(crate::points::meant(&[place], scene)?[0])),
+        _ => given.or(scene.markers.start.map(Start::At)),
+    })
 }
 
 pub fn start(text: &str) -> Result<Start, String> {

@@ -6,11 +6,12 @@ use levelscope::api::{
     CamerasResponse, ExplorabilityResponse, Rows, StudyResponse, TourRequest, TourResponse,
 };
 use levelscope::explore::{MARKS, Spread, Summary};
+use levelscope::mesh::Mesh;
 use levelscope::scene::{Lens, Place};
 
 use crate::report::{number, or, percent, table, xy};
 
-pub fn cameras(out: &mut impl Write, found: &CamerasResponse) -> Result<()> {
+pub fn cameras(out: &mut impl Write, mesh: &Mesh, found: &CamerasResponse) -> Result<()> {
     writeln!(out, "{} camera(s) see {} of the floor.", found.places.len(), percent(found.coverage))?;
     match (&found.missing, found.lower_bound) {
         (Some(missing), _) => writeln!(out, "{missing}")?,
@@ -23,7 +24,7 @@ pub fn cameras(out: &mut impl Write, found: &CamerasResponse) -> Result<()> {
     writeln!(out)?;
     let aimed = found.lenses.iter().any(|lens| lens.heading.is_some());
     let row = |(place, lens): (&Place, &Lens)| {
-        vec![xy(place.at), lens.heading.map(|h| h.to_string()).unwrap_or_default()]
+        vec![xy(mesh.echo(*place)), lens.heading.map(|h| h.to_string()).unwrap_or_default()]
     };
     table(
         out,
@@ -32,7 +33,7 @@ pub fn cameras(out: &mut impl Write, found: &CamerasResponse) -> Result<()> {
     )
 }
 
-pub fn tour(out: &mut impl Write, request: &TourRequest, tour: &TourResponse) -> Result<()> {
+pub fn tour(out: &mut impl Write, mesh: &Mesh, request: &TourRequest, tour: &TourResponse) -> Result<()> {
     let (name, length, seen) = (tour.strategy.name(), number(tour.length), percent(tour.coverage));
     writeln!(
         out,
@@ -52,7 +53,7 @@ pub fn tour(out: &mut impl Write, request: &TourRequest, tour: &TourResponse) ->
     writeln!(out, "Length to {}.\n", marks.collect::<Vec<_>>().join(", "))?;
     if let Some(first_seen) = &tour.first_seen {
         let row = |(place, distance): (&Place, &Option<f64>)| {
-            vec![xy(place.at), or(*distance, "never, or off the floor")]
+            vec![xy(mesh.echo(*place)), or(*distance, "never, or off the floor")]
         };
         return table(out, &["point", "first seen at"], request.points.iter().zip(first_seen).map(row));
     }
@@ -64,10 +65,10 @@ pub fn tour(out: &mut impl Write, request: &TourRequest, tour: &TourResponse) ->
 }
 
 fn viewpoints(out: &mut impl Write, path: &Rows<2>, curve: &Rows<2>) -> Result<()> {
-    let row = |(&point, &[distance, share]): (&[f64; 2], &[f64; 2])| {
-        vec![xy(point.into()), number(distance), percent(share)]
+    let row = |(point, &[distance, share]): (levelscope::scene::Position, &[f64; 2])| {
+        vec![xy(point), number(distance), percent(share)]
     };
-    table(out, &["viewpoint", "walked", "seen"], path.0.iter().zip(&curve.0).map(row))
+    table(out, &["viewpoint", "walked", "seen"], path.positions().zip(&curve.0).map(row))
 }
 
 pub fn study(out: &mut impl Write, study: &StudyResponse) -> Result<()> {
@@ -99,9 +100,9 @@ pub fn study(out: &mut impl Write, study: &StudyResponse) -> Result<()> {
     table(out, &["strategy", "to 50%", "to 90%", "to 99%", "to 100%"], study.strategies.iter().map(row))
 }
 
-pub fn explorability(out: &mut impl Write, found: &ExplorabilityResponse) -> Result<()> {
+pub fn explorability(out: &mut impl Write, mesh: &Mesh, found: &ExplorabilityResponse) -> Result<()> {
     let rows = [
-        ("start", xy(found.start.at), ""),
+        ("start", xy(mesh.echo(found.start)), ""),
         ("area", number(found.area), ""),
         ("openness", percent(found.openness), "of the floor is seen from an average point"),
         ("cameras", found.cameras.to_string(), "see the floor"),

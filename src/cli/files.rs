@@ -8,9 +8,9 @@ use std::sync::Mutex;
 
 use levelscope::InputError;
 use levelscope::api::{Cell, FloodGrid, Request, write_csv};
-use levelscope::geometry::Point;
-use levelscope::import::{self, Imported, table};
-use levelscope::scene::{Choices, Place, Scene, file, link};
+
+use levelscope::import::{self, Imported};
+use levelscope::scene::{Choices, Scene, file, link};
 
 /// Every file that this run has read or written.
 static USED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -19,7 +19,7 @@ fn fault(path: &Path, error: impl Display) -> InputError {
     InputError::new(error.to_string()).within(path.display())
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, InputError> {
+pub fn read(path: &Path) -> Result<Vec<u8>, InputError> {
     let file = File::open(path).map_err(|error| fault(path, error))?;
     import::check_size(file.metadata().map_or(0, |facts| facts.len())).map_err(|error| fault(path, error))?;
     note(path);
@@ -31,6 +31,11 @@ fn read(path: &Path) -> Result<Vec<u8>, InputError> {
 
 /// A file that the level names is looked for where it says, and then beside the level.
 pub fn level(path: &Path, choices: &Choices) -> Result<Imported, InputError> {
+    level_with(path, &[], choices)
+}
+
+/// The other files are further parts of a 3D level.
+pub fn level_with(path: &Path, others: &[PathBuf], choices: &Choices) -> Result<Imported, InputError> {
     let companion = |name: &str| {
         let places = [&name.replace('\\', "/"), import::file_name(name)]
             .map(|name| path.with_file_name("").join(name));
@@ -38,7 +43,13 @@ pub fn level(path: &Path, choices: &Choices) -> Result<Imported, InputError> {
     };
     match as_link(path) {
         Some(link) => link::read(link).map(Imported::from),
-        None => import::open_with(&name(path), &read(path)?, &companion, choices),
+        None => {
+            let paths = [path].into_iter().chain(others.iter().map(PathBuf::as_path));
+            let files =
+                paths.map(|path| Ok((name(path), read(path)?))).collect::<Result<Vec<_>, InputError>>()?;
+            let parts: Vec<_> = files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect();
+            import::open_parts(&parts, &companion, choices, &|_| {})
+        }
     }
 }
 
@@ -67,26 +78,14 @@ pub fn write_scene(path: &Path, scene: Scene) -> Result<(), InputError> {
         .map_err(|error| fault(path, error))
 }
 
-pub fn points(path: &Path) -> Result<Vec<Place>, InputError> {
-    let rows = table::read(&path.to_string_lossy(), &read(path)?, ["x", "y"])?;
-    Ok(rows.into_iter().map(|row| Point::from(row).into()).collect())
-}
-
-pub fn pairs(path: &Path) -> Result<Vec<[Place; 2]>, InputError> {
-    let rows = table::read(&path.to_string_lossy(), &read(path)?, ["x1", "y1", "x2", "y2"])?;
-    Ok(rows
-        .into_iter()
-        .map(|[x1, y1, x2, y2]| [Point::new(x1, y1).into(), Point::new(x2, y2).into()])
-        .collect())
-}
-
 /// A cell that a team cannot reach is left empty.
 pub fn write_grid(path: &Path, request: &Request, grid: &FloodGrid) -> Result<(), InputError> {
     let Request::Flood(request) = request else { return Ok(()) };
-    let names = ["x", "y"].into_iter().chain(request.teams.iter().map(|team| &*team.name));
-    let rows = grid.cells.0.iter().enumerate().map(|(row, cell)| {
-        let values = cell.iter().chain(grid.distances.iter().map(|team| &team.0[row][0]));
-        values.map(|&value| Cell::from(value)).collect::<Vec<_>>()
+    let axes = grid.cells.positions().next().map_or(2, |cell| cell.coordinates().len());
+    let names = ["x", "y", "z"].into_iter().take(axes).chain(request.teams.iter().map(|team| &*team.name));
+    let rows = grid.cells.positions().enumerate().map(|(row, cell)| {
+        let distances = grid.distances.iter().map(|team| Cell::from(team.0[row][0]));
+        [cell.into()].into_iter().chain(distances).collect::<Vec<_>>()
     });
     write_csv(create(path)?, &names.map(Into::into).collect::<Vec<_>>(), rows)
         .map_err(|error| fault(path, error))

@@ -7,8 +7,10 @@ mod explore;
 mod explore_report;
 mod files;
 mod link;
+mod points;
 mod reading;
 mod report;
+mod space;
 
 use std::io::{BufWriter, ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;
@@ -17,7 +19,7 @@ use std::time::Instant;
 use clap::Parser;
 use levelscope::InputError;
 use levelscope::api::{Engine, ExportFormat, ExportRequest, Response};
-use levelscope::import::{Imported, Layer};
+use levelscope::import::{Imported, Layer, SpaceReading};
 use serde::Serialize;
 
 use arguments::{Arguments, Command};
@@ -34,6 +36,11 @@ struct Output {
     response: Response,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     layers: Vec<Layer>,
+    /// In a level with heights: what is sampled, assumed or ignored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    terms: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    space: Option<SpaceReading>,
     timings: Timings,
 }
 
@@ -49,7 +56,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
     let common = arguments.command.common();
-    let Imported { mut scene, mut repairs, layers, .. } = common.reading.open(&common.level)?;
+    let Imported { mut scene, mut repairs, layers, space, .. } = common.reading.open(&common.level)?;
     if let Command::Link { page, fit, workspace, .. } = &arguments.command {
         if common.csv.is_some() || common.geojson.is_some() {
             return Err(InputError::new("a link has no table or shapes to write"));
@@ -77,7 +84,8 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
 
     repairs.extend_from_slice(&engine.surfaces().repairs);
     repairs.extend(engine.astray(&scene.markers));
-    let layers = if matches!(response, Response::Info(_)) { layers } else { Vec::new() };
+    let (layers, space) =
+        if matches!(response, Response::Info(_)) { (layers, space) } else { Default::default() };
     if let Command::Convert { out, .. } = &arguments.command {
         files::write_scene(out, scene)?;
     }
@@ -127,10 +135,18 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
         files::write_text(path, &balance_report::junit(&name, &rules))?;
     }
 
-    let output = Output { response, layers, timings: Timings { prepare_ms, solve_ms } };
+    let output = Output {
+        response,
+        layers,
+        terms: engine.terms(&request),
+        space,
+        timings: Timings { prepare_ms, solve_ms },
+    };
     print(arguments.json, &output, |out| {
-        report::write(out, &request, &output.response)
-            .and_then(|()| report::write_layers(out, &output.layers))
+        report::write(out, &engine.surfaces().sight, &request, &output.response)?;
+        output.space.iter().try_for_each(|space| report::write_space(out, space))?;
+        output.terms.iter().try_for_each(|terms| writeln!(out, "\n{terms}"))?;
+        report::write_layers(out, &output.layers)
     })?;
     match rules.iter().find(|rule| rule.error) {
         Some(rule) => Err(InputError::new(&rule.message)

@@ -19,7 +19,7 @@ pub struct Reading {
     /// Walking speed in metres a second [default: the scene's, or 5]
     #[arg(long, value_name = "V", allow_negative_numbers = true)]
     speed: Option<f64>,
-    /// Metres in one of the level's units, for times and exported figures [default: the file's, or 1]
+    /// Metres in one of the level's units; it decides times, and where a body fits in a 3D level [default: the file's, or 1]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     scale: Option<f64>,
     /// Set the scale from two points and the metres between them
@@ -55,6 +55,14 @@ pub struct Reading {
     /// Read the level as a new revision of this scene, whose markers, settings and choices are kept
     #[arg(long, value_name = "SCENE")]
     revises: Option<PathBuf>,
+    /// Put a layer of a flat file on a floor, such as Attic=1; the others lie on floor 0
+    #[arg(long = "floor", value_name = "LAYER=N", value_parser = floor)]
+    floors: Vec<(String, u16)>,
+    /// Metres from one of those floors to the next [default: 3]
+    #[arg(long, value_name = "M")]
+    storey_height: Option<f64>,
+    #[command(flatten)]
+    space: crate::space::Space,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -72,7 +80,18 @@ impl Reading {
             .transpose()?
             .map(|old| old.scene);
         let kept = old.as_ref().and_then(|old| old.source.clone()).map(|source| source.choices);
-        let mut imported = files::level(path, &self.over(kept.unwrap_or_default()))?;
+        let choices = self.over(kept.unwrap_or_default());
+        let unit = choices.metres_per_unit;
+        let mut imported = files::level_with(
+            path,
+            &self.space.with,
+            &Choices { metres_per_unit: self.scale.or(self.measure).or(unit), ..choices },
+        )?;
+        if imported.space.is_some_and(|space| space.cell.is_some()) && self.radius.is_some() {
+            return Err(InputError::new(
+                "3D geometry is baked for a body. Give its radius in metres, with --body-radius",
+            ));
+        }
         if imported.format == Format::Scene && self.over(Choices::default()) != Choices::default() {
             let advice = "import options do not apply to a scene. Convert its source again, with --revises";
             return Err(InputError::new(advice).within(files::name(path)));
@@ -94,7 +113,10 @@ impl Reading {
 
     fn over(&self, mut kept: Choices) -> Choices {
         kept.layers.retain(|old, _| !self.layers.iter().any(|(name, _)| name.eq_ignore_ascii_case(old)));
+        let mut kept = self.space.over(kept);
+        kept.floors.extend(self.floors.iter().cloned());
         Choices {
+            storey_height: self.storey_height.or(kept.storey_height),
             layers: kept.layers.into_iter().chain(self.layers.iter().cloned()).collect(),
             floor_at: if self.floor_at.is_empty() {
                 kept.floor_at
@@ -116,6 +138,7 @@ impl Reading {
         settings.scale_is_guess &= self.scale.or(self.measure).is_none();
         settings.speed = self.speed.unwrap_or(settings.speed);
         settings.radius = self.radius.unwrap_or(settings.radius);
+        self.space.adjust(settings, level);
         let Some(doors) = self.doors else { return };
         let barriers = level
             .shapes
@@ -136,6 +159,13 @@ fn layer(text: &str) -> Result<(String, Role), String> {
         name.trim().into(),
         role.ok_or_else(|| format!("the role must be one of: auto, {}", roles::names()))?,
     ))
+}
+
+fn floor(text: &str) -> Result<(String, u16), String> {
+    let parts = text
+        .rsplit_once('=')
+        .and_then(|(name, floor)| Some((name.trim().into(), floor.trim().parse().ok()?)));
+    parts.ok_or("write a layer's name and the number of its floor, such as Attic=1".into())
 }
 
 fn measure(text: &str) -> Result<f64, String> {

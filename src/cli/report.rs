@@ -3,52 +3,54 @@
 use std::io::{Result, Write};
 
 use levelscope::api::{CoverageResponse, FloodRequest, FloodResponse, InfoResponse, Request, Response};
-use levelscope::geometry::Point;
-use levelscope::import::Layer;
-use levelscope::scene::Camera;
+use levelscope::mesh::Mesh;
+
+use levelscope::import::{Layer, SpaceReading};
+use levelscope::scene::{Body, Camera, Position};
 
 use crate::explore_report;
 
 const LISTED_REPAIRS: usize = 50;
 
-pub fn write(out: &mut impl Write, request: &Request, response: &Response) -> Result<()> {
+pub fn write(out: &mut impl Write, mesh: &Mesh, request: &Request, response: &Response) -> Result<()> {
     match (request, response) {
-        (_, Response::Info(info)) => write_info(out, info),
+        (_, Response::Info(info)) => write_info(out, mesh, info),
         (Request::View(request), Response::View(views)) => {
             let row = |(camera, area): (&Camera, &Option<f64>)| {
-                vec![xy(camera.place.at), or(*area, "off the floor")]
+                vec![xy(mesh.echo(camera.place)), or(*area, "off the floor")]
             };
             table(out, &["point", "area seen"], request.cameras.iter().zip(&views.areas).map(row))
         }
         (_, Response::Coverage(coverage)) => write_coverage(out, coverage),
         (Request::Path(request), Response::Path(paths)) => {
             let rows = request.pairs.iter().enumerate().map(|(i, [from, to])| {
-                let mut row =
-                    vec![xy(from.at), xy(to.at), or(paths.lengths[i], "no route, or off the floor")];
+                let mut row = vec![
+                    xy(mesh.echo(*from)),
+                    xy(mesh.echo(*to)),
+                    or(paths.lengths[i], "no route, or off the floor"),
+                ];
                 let route = paths.routes.as_ref().and_then(|routes| routes[i].as_ref());
-                row.extend(route.map(|route| {
-                    route.0.iter().map(|&point| xy(point.into())).collect::<Vec<_>>().join(" ")
-                }));
+                row.extend(route.map(|route| route.positions().map(xy).collect::<Vec<_>>().join(" ")));
                 row
             });
             table(out, &["from", "to", "length", if paths.routes.is_some() { "route" } else { "" }], rows)
         }
-        (_, Response::Cameras(found)) => explore_report::cameras(out, found),
-        (Request::Tour(request), Response::Tour(tour)) => explore_report::tour(out, request, tour),
+        (_, Response::Cameras(found)) => explore_report::cameras(out, mesh, found),
+        (Request::Tour(request), Response::Tour(tour)) => explore_report::tour(out, mesh, request, tour),
         (_, Response::Study(study)) => explore_report::study(out, study),
-        (_, Response::Explorability(found)) => explore_report::explorability(out, found),
-        (Request::Flood(request), Response::Flood(flood)) => write_flood(out, request, flood),
-        _ => crate::balance_report::write(out, request, response),
+        (_, Response::Explorability(found)) => explore_report::explorability(out, mesh, found),
+        (Request::Flood(request), Response::Flood(flood)) => write_flood(out, mesh, request, flood),
+        _ => crate::balance_report::write(out, mesh, request, response),
     }
 }
 
-fn write_info(out: &mut impl Write, info: &InfoResponse) -> Result<()> {
+fn write_info(out: &mut impl Write, mesh: &Mesh, info: &InfoResponse) -> Result<()> {
     writeln!(out, "floor area     {}", number(info.area))?;
     writeln!(out, "walkable area  {}", number(info.walkable_area))?;
     writeln!(out, "bounds         {} to {}", xy(info.bounds.min), xy(info.bounds.max))?;
     writeln!(out, "vertices       {}", info.vertices)?;
     writeln!(out, "separate parts {}", info.components)?;
-    writeln!(out, "open ground    {}", xy(info.open_ground.at))?;
+    writeln!(out, "open ground    {}", xy(mesh.echo(info.open_ground)))?;
     writeln!(out, "repairs        {}", info.repairs.len())?;
     if info.repairs.len() > LISTED_REPAIRS {
         writeln!(out, "  The first {LISTED_REPAIRS} follow; --json lists them all.")?;
@@ -92,7 +94,12 @@ fn write_coverage(out: &mut impl Write, found: &CoverageResponse) -> Result<()> 
     )
 }
 
-fn write_flood(out: &mut impl Write, request: &FloodRequest, flood: &FloodResponse) -> Result<()> {
+fn write_flood(
+    out: &mut impl Write,
+    mesh: &Mesh,
+    request: &FloodRequest,
+    flood: &FloodResponse,
+) -> Result<()> {
     if !flood.meeting_points.is_empty() {
         let rows = flood.meeting_points.iter().map(|m| {
             vec![xy(m.point), number(m.distance), format!("{:.2}", m.seconds), m.teams.join(" and ")]
@@ -112,7 +119,7 @@ fn write_flood(out: &mut impl Write, request: &FloodRequest, flood: &FloodRespon
     let names = || request.teams.iter().map(|team| team.name.as_str());
     let rows = request.points.iter().enumerate().map(|(i, place)| {
         let distances = names().map(|name| or(flood.distances[name][i], "out of reach"));
-        std::iter::once(xy(place.at)).chain(distances).collect()
+        std::iter::once(xy(mesh.echo(*place))).chain(distances).collect()
     });
     table(out, &std::iter::once("point").chain(names()).collect::<Vec<_>>(), rows)
 }
@@ -130,8 +137,26 @@ pub fn table(out: &mut impl Write, header: &[&str], rows: impl Iterator<Item = V
     })
 }
 
-pub fn xy(point: Point) -> String {
-    format!("{},{}", point.x, point.y)
+pub fn xy(position: impl Into<Position>) -> String {
+    position.into().coordinates().iter().map(f64::to_string).collect::<Vec<_>>().join(",")
+}
+
+pub fn write_space(out: &mut impl Write, space: &SpaceReading) -> Result<()> {
+    let &SpaceReading { up, metres_per_unit, size, body, cell, triangles } = space;
+    writeln!(out, "up axis        {up:?}, which --up changes")?;
+    writeln!(out, "one unit       {metres_per_unit} m, which --scale changes")?;
+    writeln!(out, "size           {:.1} by {:.1} m, and {:.1} m high", size.x, size.y, size.z)?;
+    writeln!(out, "geometry       {triangles} triangles")?;
+    let Some(cell) = cell else { return writeln!(out, "navmesh        as given") };
+    let Body { radius, height, step, slope, drop, jump } = body;
+    writeln!(
+        out,
+        "navmesh        baked in cells of {cell:.3} m, for a body {height} m tall with a radius of {radius} m,"
+    )?;
+    writeln!(
+        out,
+        "               which takes steps of {step} m, slopes of {slope}°, drops of {drop} m and jumps of {jump} m"
+    )
 }
 
 /// Three decimals, or as many more as show four digits.

@@ -43,8 +43,12 @@ pub async fn glances(surfaces: &Surfaces, goal: &Goal, tours: &[Tour], meter: &M
             glances.extend((1..looks as usize).filter_map(|look| {
                 let share = look as f64 / looks;
                 let at = from.spot.point.towards(to.spot.point, share);
-                let eye =
-                    sight.locate(Place { at, floor: walk.floor(to.spot.triangle), side: Some(side), z: None })?;
+                let eye = sight.locate(Place {
+                    at,
+                    floor: walk.floor(to.spot.triangle),
+                    side: Some(side),
+                    z: None,
+                })?;
                 Some(Glance { eye, lens, distance: from.distance + length * share })
             }));
             let lens = goal.facing(to.heading);
@@ -94,6 +98,7 @@ pub fn sides(walk: &Mesh, tour: &Tour) -> Vec<Point> {
             at: from.point.towards(to.point, 0.5),
             floor: walk.floor(to.triangle),
             side: Some(outside),
+            z: None,
         };
         let clear = walk
             .locate(place)

@@ -8,6 +8,7 @@ mod lookouts;
 mod meter;
 mod planner;
 mod roadmap;
+pub mod sampled;
 mod stops;
 mod study;
 mod summary;

@@ -140,6 +140,10 @@ impl Tiling {
         Some(self.tiles.range(triangle.index()).start + found)
     }
 
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
     pub fn spacing(&self) -> f64 {
         self.spacing
     }
@@ -151,6 +155,13 @@ impl Tiling {
             .span(y - slack, y + slack)
             .flat_map(|row| self.span(x - slack, x + slack).map(move |column| [row, column]));
         Some(self.tiles.items()[cells.find_map(|cell| self.tile(spot.triangle, cell))?].sample as usize)
+    }
+
+    /// The floor that some samples stand for. Their numbers are in order.
+    pub fn pieces_of(&self, samples: &[u32], mut visit: impl FnMut(TriangleId, &[Point])) {
+        let mut member = vec![None; self.spots.len()];
+        samples.iter().for_each(|&sample| member[sample as usize] = Some(()));
+        self.pieces(|sample| member[sample], |triangle, piece, ()| visit(triangle, piece));
     }
 
     /// The floor as convex pieces, each with the value of its samples. Neighbours of one value are

@@ -93,6 +93,12 @@ impl Point {
         [(self.x + 0.0).to_bits(), (self.y + 0.0).to_bits()]
     }
 
+    /// One coordinate, as a point displays it.
+    pub fn short(value: f64) -> String {
+        let rounded: f64 = format!("{value:.9e}").parse().unwrap_or(value);
+        if rounded.abs() < 1e15 { rounded.to_string() } else { format!("{rounded:e}") }
+    }
+
     pub fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
     }
@@ -156,10 +162,6 @@ impl From<Point> for geo::Coord {
 /// Ten significant digits: enough to find the place, without the noise of a computed point.
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let short = |value: f64| {
-            let rounded: f64 = format!("{value:.9e}").parse().unwrap_or(value);
-            if rounded.abs() < 1e15 { rounded.to_string() } else { format!("{rounded:e}") }
-        };
-        write!(f, "({}, {})", short(self.x), short(self.y))
+        write!(f, "({}, {})", Self::short(self.x), Self::short(self.y))
     }
 }

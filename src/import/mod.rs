@@ -204,7 +204,11 @@ fn read(
     }
     scene.source = Some(Source {
         file: file.into(),
-        choices: Choices { origin, ..choices.clone() },
+        choices: Choices {
+            origin,
+            metres_per_unit: choices.metres_per_unit.filter(|_| scene.level.has_heights()),
+            ..choices.clone()
+        },
         markers: scene.markers.clone(),
     });
     scene.validate()?;

@@ -13,6 +13,14 @@ pub fn read<const N: usize>(
     super::text(bytes).and_then(|text| read_text(&text, columns)).map_err(|error| error.within(name))
 }
 
+/// Whether a table's header names a column.
+pub fn has_column(bytes: &[u8], column: &str) -> bool {
+    let is_header = |row: Row| row.cells.iter().any(|cell| names(cell, column));
+    super::text(bytes).is_ok_and(|text| {
+        SEPARATORS.iter().any(|&separator| rows(&text, separator).take(PREAMBLE).any(is_header))
+    })
+}
+
 fn read_text<const N: usize>(text: &str, columns: [&str; N]) -> Result<Vec<[f64; N]>, InputError> {
     let is_header = |row: &Row| columns.iter().all(|column| row.cells.iter().any(|cell| names(cell, column)));
     let headed = |&separator: &u8| Some((separator, rows(text, separator).take(PREAMBLE).find(is_header)?));

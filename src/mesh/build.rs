@@ -57,6 +57,7 @@ impl Mesh {
             cells: Cells::default(),
             sloped: corners.as_chunks().0.iter().any(|[a, b, c]| a.1 != b.1 || a.1 != c.1),
             layered: false,
+            up: None,
             headroom: f64::INFINITY,
         };
         for triangle in mesh.triangles() {

@@ -157,13 +157,16 @@ impl Mesh {
     /// `None` if rounding leaves no such spot, or if it is [`Self::near_vertex`].
     pub fn spot_between(&self, expansion: &mut Expansion, from: Spot, to: Spot, share: f64) -> Option<Spot> {
         let (at, floor) = (from.point.towards(to.point, share), self.floor(to.triangle));
+        if self.layered {
+            return self.walk(from, at, drop).filter(|&spot| !self.near_vertex(spot));
+        }
         let clear_of_sides = |spot: &Spot| {
             let clear = |[a, b]: [Point; 2]| (b - a).cross(at - a) > 8.0 * self.tolerance * a.distance(b);
             floor == self.floor(from.triangle) && convex::sides(&self.corners(spot.triangle)).all(clear)
         };
         let beside = || {
             let left = (to.point - from.point).left();
-            let sides = [left, -left].map(|side| self.locate(Place { at, floor, side: Some(side) }));
+            let sides = [left, -left].map(|side| self.locate(Place { at, floor, side: Some(side), z: None }));
             sides
                 .into_iter()
                 .flatten()

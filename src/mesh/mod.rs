@@ -49,6 +49,8 @@ pub struct Mesh {
     sloped: bool,
     /// It is a 3D level's navmesh, whose floor numbers only tell stacked triangles apart.
     layered: bool,
+    /// If its level has heights, the axis that is up in the level's file.
+    up: Option<crate::scene::Up>,
     /// How far over a surface a place's height may lie. Half as far under it is allowed too.
     headroom: f64,
 }

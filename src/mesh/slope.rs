@@ -2,7 +2,7 @@
 
 use super::{EdgeId, Mesh, Spot, TriangleId, VertexId};
 use crate::geometry::{Bounds, Point, Point3, convex, orient, triangle_contains};
-use crate::scene::Place;
+use crate::scene::{Place, Position, Up};
 
 impl Mesh {
     /// Whether some triangle is not level.
@@ -35,6 +35,56 @@ impl Mesh {
         spot.point.at_height(self.height_at(spot))
     }
 
+    /// If its level has heights, the axis that is up in the level's file.
+    pub fn up(&self) -> Option<Up> {
+        self.up
+    }
+
+    /// A spot, as an answer gives it.
+    pub fn position_of(&self, spot: Spot) -> Position {
+        Position {
+            point: spot.point,
+            z: self.up.map(|_| self.height_at(spot)),
+            up: self.up.unwrap_or_default(),
+        }
+    }
+
+    /// The same, at [`Self::bare_point`].
+    pub fn bare_position(&self, spot: Spot) -> Position {
+        Position { point: self.bare_point(spot), ..self.position_of(spot) }
+    }
+
+    /// A place of a request, as an answer repeats it. One that is off the floor keeps what height it has.
+    pub fn echo(&self, place: Place) -> Position {
+        let z = self
+            .up
+            .map(|_| place.z.or_else(|| Some(self.height_at(self.locate(place)?))).unwrap_or_default());
+        Position { point: place.at, z, up: self.up.unwrap_or_default() }
+    }
+
+    /// The line through the spots of a route, with a further point wherever the slope changes under it.
+    pub fn line_through(&self, spots: &[Spot]) -> Vec<Position> {
+        let mut line: Vec<Position> = spots.iter().take(1).map(|&spot| self.position_of(spot)).collect();
+        for (&from, &to) in spots.iter().zip(spots.iter().skip(1)) {
+            let (end, mut points) = (self.position(to), vec![self.position(from)]);
+            let arrival =
+                self.sloped.then(|| self.walk(from, to.point, |point| points.push(point))).flatten();
+            // The walk under a drop or a jump ends elsewhere, or not at all.
+            if arrival.is_some_and(|spot| self.position(spot).distance(end) < 1e3 * self.tolerance) {
+                let bends = points.windows(3).filter(|p| {
+                    p[0].distance(p[1]) + p[1].distance(p[2]) > p[0].distance(p[2]) + self.tolerance
+                });
+                line.extend(bends.map(|p| Position {
+                    point: p[1].plan(),
+                    z: Some(p[1].z),
+                    ..self.position_of(to)
+                }));
+            }
+            line.push(self.position_of(to));
+        }
+        line
+    }
+
     /// How many times longer an edge is than it looks in plan.
     #[inline]
     pub fn stretch(&self, edge: EdgeId) -> f64 {
@@ -50,7 +100,7 @@ impl Mesh {
         let mut heights: Vec<f64> =
             self.near(point, self.tolerance).map(|spot| self.height_at(spot)).collect();
         heights.sort_by(f64::total_cmp);
-        heights.dedup_by(|high, low| *high - *low < (self.headroom / 4.0).min(f64::MAX));
+        heights.dedup_by(|high, low| *high - *low < self.headroom / 4.0);
         heights
     }
 
@@ -63,6 +113,16 @@ impl Mesh {
             Spot { point: nearest.filter(|_| !triangle_contains(corners, point)).unwrap_or(point), triangle }
         });
         spots.filter(move |spot| spot.point.distance(point) <= reach)
+    }
+
+    /// The height of the top surface under a height: of those at a point, or else at the nearest within reach.
+    pub fn height_under(&self, point: Point, top: f64, reach: f64) -> Option<f64> {
+        let surfaces =
+            self.near(point, reach).map(|spot| (spot.point.distance(point), -self.height_at(spot)));
+        surfaces
+            .filter(|surface| -surface.1 <= top)
+            .reduce(|best, other| if other < best { other } else { best })
+            .map(|best| -best.1)
     }
 
     /// The floor of the surface that a place means. A height chooses the nearest surface, and is never

@@ -13,35 +13,32 @@ const RAILING_REACH: f64 = 0.1;
 #[derive(Debug)]
 pub struct Solid {
     pub soup: Soup,
-    /// Where there is no level geometry, what stands in for it. A sentence, for beside each result.
-    pub assumed: Option<&'static str>,
 }
 
 impl Solid {
     pub fn new(level: &Level, surfaces: &Surfaces, metres_per_unit: f64) -> Result<Self, InputError> {
         let mesh = &surfaces.sight;
         if let Some(geometry) = level.terrain.as_ref().and_then(|terrain| terrain.geometry.as_ref()) {
-            return Ok(Self { soup: geometry.unpack()?, assumed: None });
+            return Ok(Self { soup: geometry.unpack()? });
         }
         let mut soup = Soup::default();
         mesh.triangles().for_each(|triangle| soup.add(&mesh.corners_in_space(triangle)));
-        let assumed = match &level.terrain {
-            Some(Terrain { open_edges: true, .. }) => Some(
-                "There is no level geometry, so only the navmesh itself blocks sight: its edges are assumed to be open.",
-            ),
-            Some(terrain) => {
-                wall_in(terrain, surfaces, &mut soup);
-                Some(
-                    "There is no level geometry, so the navmesh's edges are assumed to be walls, except where a drop or \
-                     a jump crosses them.",
-                )
-            }
-            None => {
-                extrude(level, mesh, metres_per_unit, &mut soup);
-                None
-            }
-        };
-        Ok(Self { soup, assumed })
+        match &level.terrain {
+            Some(Terrain { open_edges: true, .. }) => {}
+            Some(terrain) => wall_in(terrain, surfaces, &mut soup),
+            None => extrude(level, mesh, metres_per_unit, &mut soup),
+        }
+        Ok(Self { soup })
+    }
+
+    /// Where a navmesh has no level geometry, what stands in for it. A sentence, for beside each result.
+    pub fn assumed(level: &Level) -> Option<&'static str> {
+        let terrain = level.terrain.as_ref().filter(|terrain| terrain.geometry.is_none())?;
+        Some(if terrain.open_edges {
+            "With no level geometry, only the navmesh itself blocks sight: its edges are assumed to be open."
+        } else {
+            "With no level geometry, the navmesh's edges are assumed to be walls, except where a drop or a jump crosses."
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use super::{EdgeFlags, Mesh, Patch, Spot};
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Point, thicken};
-use crate::scene::{Barrier, Level, Repair, Shape};
+use crate::scene::{Barrier, Level, Repair, Shape, Up};
 
 /// One direction of a link, between two spots of the walk mesh.
 #[derive(Clone, Copy, Debug)]
@@ -33,10 +33,10 @@ pub struct Surfaces {
     pub vantage: Arc<Mesh>,
     pub radius: f64,
     pub links: Vec<MeshLink>,
-    /// The walls that can be seen through, which the sight mesh does not hold.
-    pub clear_walls: Vec<[Point; 2]>,
-    /// The floor under water and low cover, or too near a wall, as triangles.
-    pub unwalkable: Vec<[Point; 3]>,
+    /// The walls that can be seen through, which the sight mesh does not hold. Each has its floor.
+    pub clear_walls: Vec<(u16, [Point; 2])>,
+    /// The floor under water and low cover, or too near a wall, as triangles with their floors.
+    pub unwalkable: Vec<(u16, [Point; 3])>,
     pub repairs: Vec<Repair>,
 }
 
@@ -83,9 +83,17 @@ impl Surfaces {
 
         let mut repairs: Vec<Repair> = drawn.floors.iter().flat_map(|floor| floor.1.repairs()).collect();
         let links = mesh_links(level, &walk, radius, &mut repairs);
-        let clear = drawn.faces().filter(|(_, face)| face.walkable && face.flags == EdgeFlags::STOPS_WALKING);
-        let clear_walls = clear.map(|wall| wall.0).collect();
-        let unwalkable = walked.floors.iter().flat_map(|floor| floor.1.unwalkable()).collect();
+        let is_clear = |(_, face): &(_, Face)| face.walkable && face.flags == EdgeFlags::STOPS_WALKING;
+        let clear_walls = drawn
+            .floors
+            .iter()
+            .flat_map(|(floor, own)| own.faces().filter(is_clear).map(|wall| (*floor, wall.0)))
+            .collect();
+        let unwalkable = walked
+            .floors
+            .iter()
+            .flat_map(|(floor, own)| own.unwalkable().map(|corners| (*floor, corners)))
+            .collect();
         Ok(Self { sight, walk, vantage, radius, links, clear_walls, unwalkable, repairs })
     }
 }
@@ -145,7 +153,9 @@ impl<'a> Floors<'a> {
         let heights: Vec<f64> = self.floors.iter().map(|floor| self.level.height_of(floor.0)).collect();
         let rises = heights.iter().flat_map(|low| heights.iter().map(move |high| high - low));
         let headroom = rises.filter(|&rise| rise > 0.0).fold(f64::INFINITY, f64::min) / 1.5;
-        (!patch.floors.is_empty()).then(|| Arc::new(Mesh { headroom, ..Mesh::new(patch) }))
+        (!patch.floors.is_empty()).then(|| {
+            Arc::new(Mesh { headroom, up: self.level.has_heights().then_some(Up::Z), ..Mesh::new(patch) })
+        })
     }
 
     /// The strips along the walls that a walker's centre cannot enter.

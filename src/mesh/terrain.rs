@@ -32,6 +32,7 @@ impl Surfaces {
             floors: vec![0; count],
         });
         (mesh.floors, mesh.layered, mesh.headroom) = (mesh.layers()?, true, terrain.headroom);
+        mesh.up = Some(terrain.up);
 
         let mut repairs = Vec::new();
         if !(level.shapes.is_empty() && level.walls.is_empty()) {

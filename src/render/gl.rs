@@ -3,14 +3,28 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use wasm_bindgen::JsError;
-use web_sys::{WebGlBuffer, WebGlProgram, WebGlUniformLocation, WebGlVertexArrayObject};
+use wasm_bindgen::{JsCast, JsError};
+use web_sys::{
+    HtmlCanvasElement, WebGlBuffer, WebGlContextAttributes, WebGlProgram, WebGlUniformLocation,
+    WebGlVertexArrayObject,
+};
 
 pub use web_sys::WebGl2RenderingContext as Gl;
 
 /// Making an object fails only once the context is lost.
 pub fn made<T>(object: Option<T>) -> Result<T, JsError> {
     object.ok_or_else(|| JsError::new("the WebGL context is lost"))
+}
+
+/// The canvas' context, set to blend premultiplied colours.
+pub fn context(canvas: &HtmlCanvasElement, options: &WebGlContextAttributes) -> Result<Gl, JsError> {
+    let context = canvas.get_context_with_context_options("webgl2", options).ok().flatten();
+    let gl: Gl = context
+        .ok_or_else(|| JsError::new("this browser has no WebGL2, or it is switched off"))?
+        .unchecked_into();
+    gl.enable(Gl::BLEND);
+    gl.blend_func(Gl::ONE, Gl::ONE_MINUS_SRC_ALPHA);
+    Ok(gl)
 }
 
 pub struct Program {

@@ -5,6 +5,7 @@ mod frame;
 mod gl;
 #[cfg(target_arch = "wasm32")]
 mod renderer;
+pub mod space;
 #[cfg(target_arch = "wasm32")]
 mod vertices;
 

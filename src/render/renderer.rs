@@ -1,10 +1,10 @@
 use std::collections::HashMap;
 
-use wasm_bindgen::{JsCast, JsError};
+use wasm_bindgen::JsError;
 use web_sys::{HtmlCanvasElement, WebGlContextAttributes, WebGlFramebuffer, WebGlTexture};
 
 use super::frame::{FillPaint, FloodPaint, HeatPaint, StrokePaint};
-use super::gl::{Buffer, Gl, Program, made};
+use super::gl::{Buffer, Gl, Program, context, made};
 use super::{Frame, LayerKind, Paint, vertices};
 use crate::geometry::Point;
 
@@ -47,12 +47,7 @@ impl Renderer {
     pub fn new(canvas: &HtmlCanvasElement) -> Result<Self, JsError> {
         let options = WebGlContextAttributes::new();
         options.set_depth(false);
-        let context = canvas.get_context_with_context_options("webgl2", &options).ok().flatten();
-        let gl: Gl = context
-            .ok_or_else(|| JsError::new("this browser has no WebGL2, or it is switched off"))?
-            .unchecked_into();
-        gl.enable(Gl::BLEND);
-        gl.blend_func(Gl::ONE, Gl::ONE_MINUS_SRC_ALPHA);
+        let gl = context(canvas, &options)?;
         let (framebuffer, texture) = (made(gl.create_framebuffer())?, made(gl.create_texture())?);
         gl.bind_texture(Gl::TEXTURE_2D_ARRAY, Some(&texture));
         for filter in [Gl::TEXTURE_MIN_FILTER, Gl::TEXTURE_MAG_FILTER] {

@@ -193,8 +193,7 @@ impl Level {
     /// Whether height bears on its answers: it is a 3D level, or has storeys or low cover.
     pub fn has_heights(&self) -> bool {
         let heights = self.shapes.iter().map(|shape| shape.height).chain(self.walls.iter().map(|w| w.height));
-        let storeys = self.shapes.windows(2).any(|pair| pair[0].floor != pair[1].floor);
-        self.terrain.is_some() || heights.flatten().next().is_some() || (storeys && !self.heights.is_empty())
+        self.terrain.is_some() || self.heights.len() > 1 || heights.flatten().next().is_some()
     }
 
     /// The box round the floor.

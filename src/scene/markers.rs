@@ -143,3 +143,9 @@ pub struct Markers {
     pub teams: Vec<Team>,
     pub marks: Vec<Mark>,
 }
+
+impl Mark {
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.points.iter().map(|&at| Place { at, floor: self.floor, side: None, z: self.z })
+    }
+}

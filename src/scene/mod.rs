@@ -4,6 +4,7 @@ pub mod file;
 mod level;
 pub mod link;
 mod markers;
+mod position;
 mod questions;
 mod repair;
 mod sketch;
@@ -19,6 +20,7 @@ use crate::geometry::Point;
 
 pub use level::{Barrier, Fill, Level, Link, LinkKind, MOST_VERTICES, Shape, Wall};
 pub use markers::{Camera, Lens, Mark, MarkKind, Markers, Place, Team};
+pub use position::Position;
 pub use questions::{Formula, Measure, Operation, Questions, Recipe, Revision, Rule};
 pub use repair::Repair;
 pub use sketch::{Figure, Form, Hit, Part, Sketch};
@@ -103,6 +105,14 @@ pub struct Settings {
     #[serde(skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]
     pub target_height: Option<f64>,
+    /// How many rays the share of an area rests on. 256 if absent.
+    #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub rays: Option<u32>,
+    /// Whether that share is taken to be none or all once the first few rays agree.
+    #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub adaptive: bool,
 }
 
 impl Default for Settings {
@@ -115,6 +125,8 @@ impl Default for Settings {
             y_down: false,
             eye_height: None,
             target_height: None,
+            rays: None,
+            adaptive: false,
         }
     }
 }
@@ -123,6 +135,10 @@ impl Settings {
     /// Eye heights, in metres.
     pub const STANDING: f64 = 1.6;
     pub const CROUCHING: f64 = 1.0;
+
+    pub fn ray_count(&self) -> usize {
+        self.rays.unwrap_or(256) as usize
+    }
 
     /// The heights of the eye and of the target, in metres.
     pub fn sight_heights(&self) -> [f64; 2] {
@@ -142,6 +158,9 @@ impl Settings {
         }
         if !(self.radius >= 0.0 && self.radius.is_finite()) {
             refuse!("the body radius must be 0 or more, not {}", self.radius);
+        }
+        if !(16..=16_384).contains(&self.ray_count()) {
+            refuse!("the rays for each sample must number from 16 to 16384, not {}", self.ray_count());
         }
         if let Some(height) = self.sight_heights().iter().find(|height| !(0.01..=100.0).contains(*height)) {
             refuse!("an eye or target height must lie between 0.01 and 100 metres, not {height}");

@@ -88,9 +88,6 @@ pub struct Choices {
     /// 3D files: leaves out what no spawn leads to. With no spawn, the largest part stands in for one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reachable_only: Option<bool>,
-    /// See [`super::Terrain::open_edges`].
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub open_edges: Option<bool>,
 }
 
 /// The walker that level geometry is baked for. Lengths are in metres.

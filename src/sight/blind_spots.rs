@@ -5,6 +5,8 @@ use serde::Serialize;
 
 use super::Coverage;
 use crate::geometry::{Bounds, Groups, Point, convex};
+use crate::mesh::{Mesh, Spot, TriangleId};
+use crate::scene::Position;
 
 /// A connected stretch of floor that no view covers.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -12,27 +14,33 @@ use crate::geometry::{Bounds, Groups, Point, convex};
 pub struct BlindSpot {
     pub area: f64,
     /// A point inside it.
-    pub at: Point,
+    pub at: Position,
     pub bounds: Bounds,
 }
 
 impl Coverage {
     /// Largest first. Pieces that touch only at a point are separate spots.
     pub fn blind_spots(&self) -> Vec<BlindSpot> {
-        let mesh = self.mesh();
+        BlindSpot::among(self.mesh(), |triangle| self.unseen_in(triangle))
+    }
+}
+
+impl BlindSpot {
+    /// The same, from the convex pieces of each triangle, which are relative to the middle of the mesh's bounds.
+    pub fn among<'a>(mesh: &Mesh, unseen_in: impl Fn(TriangleId) -> &'a [Vec<Point>]) -> Vec<Self> {
         let slack = 0.1 * mesh.tolerance();
         let (mut pieces, mut trees) = (Vec::new(), Vec::with_capacity(mesh.triangle_count()));
         for triangle in mesh.triangles() {
             let first = pieces.len();
             pieces.extend(
-                self.unseen_in(triangle).iter().map(|piece| (piece, Bounds::of(piece.iter().copied()))),
+                unseen_in(triangle).iter().map(|piece| (piece, Bounds::of(piece.iter().copied()), triangle)),
             );
             trees.push(RTree::bulk_load(
                 (first..pieces.len()).map(|i| pieces[i].1.grown(slack).entry(i)).collect(),
             ));
         }
         let mut groups = Groups::new(pieces.len());
-        for triangle in mesh.triangles().filter(|&triangle| !self.unseen_in(triangle).is_empty()) {
+        for triangle in mesh.triangles().filter(|&triangle| !unseen_in(triangle).is_empty()) {
             let neighbours =
                 triangle.edges().into_iter().filter_map(|edge| Some(mesh.twin(edge)?.triangle()));
             for other in neighbours.filter(|&other| other < triangle).chain([triangle]) {
@@ -51,14 +59,16 @@ impl Coverage {
         }
         let (numbers, count) = groups.numbered();
         let origin = mesh.bounds().centre();
-        let mut spots = vec![(0.0, BlindSpot { area: 0.0, at: origin, bounds: Bounds::of([]) }); count];
-        for ((piece, bounds), number) in pieces.into_iter().zip(numbers) {
+        let mut spots =
+            vec![(0.0, BlindSpot { area: 0.0, at: origin.into(), bounds: Bounds::of([]) }); count];
+        for ((piece, bounds, triangle), number) in pieces.into_iter().zip(numbers) {
             let (largest, spot) = &mut spots[number as usize];
             let (area, corners) = (convex::area(piece), [bounds.min + origin, bounds.max + origin]);
             spot.area += area;
             spot.bounds = spot.bounds.including(corners);
             if area >= *largest {
-                (*largest, spot.at) = (area, convex::middle(piece) + origin);
+                (*largest, spot.at) =
+                    (area, mesh.position_of(Spot { point: convex::middle(piece) + origin, triangle }));
             }
         }
         let mut spots: Vec<BlindSpot> = spots.into_iter().map(|spot| spot.1).collect();

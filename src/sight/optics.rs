@@ -16,20 +16,18 @@ pub struct Optics {
     caster: Caster,
     /// Of the eye, the target and the clearance, in the level's units.
     lengths: [f64; 3],
-    /// What a reader of any result must know: the heights, and what stands in for missing geometry.
-    pub terms: String,
+    settings: Settings,
 }
 
 impl Optics {
     pub fn new(mesh: &Arc<Mesh>, solid: &Solid, settings: &Settings) -> Self {
         let [eye, target] = settings.sight_heights();
-        let heights =
-            format!("Sight is by rays from eyes {eye} m over the floor to points {target} m over it.");
+
         Self {
             mesh: mesh.clone(),
             caster: Caster::new(&solid.soup),
             lengths: [eye, target, CLEARANCE].map(|metres| metres / settings.metres_per_unit),
-            terms: solid.assumed.map_or(heights.clone(), |assumed| format!("{heights} {assumed}")),
+            settings: *settings,
         }
     }
 
@@ -37,8 +35,12 @@ impl Optics {
         &self.mesh
     }
 
-    pub fn caster(&self) -> &Caster {
-        &self.caster
+    pub(super) fn rays(&self) -> usize {
+        self.settings.ray_count()
+    }
+
+    pub(super) fn is_adaptive(&self) -> bool {
+        self.settings.adaptive
     }
 
     pub fn eye(&self, spot: Spot) -> Point3 {

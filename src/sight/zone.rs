@@ -46,7 +46,9 @@ impl Zone {
         let (mut clipper, mut pieces, mut origins) = (convex::Clipper::default(), Vec::new(), Vec::new());
         for (index, (holder, piece)) in self.pieces().enumerate() {
             let near = mesh.triangles_near(Bounds::of(piece.iter().copied()));
-            for triangle in near.into_iter().filter(|&near| mesh.floor(near) == own.floor(holder)) {
+            for triangle in
+                near.into_iter().filter(|&near| mesh.is_layered() || mesh.floor(near) == own.floor(holder))
+            {
                 let [a, b, c] = mesh.corners(triangle);
                 let sides = [[a, b], [b, c], [c, a]].map(|[a, b]| HalfPlane::new(a, b - a, mesh.tolerance()));
                 if let Some(common) = clipper.clip(piece, &sides).filter(|common| convex::area(common) > 0.0)

@@ -119,19 +119,24 @@ impl DistanceField {
         best.0.is_finite().then_some(best)
     }
 
-    /// The points of the shortest route to a window's root, which lies at about this distance.
-    pub fn route_to_root(&self, graph: &Graph, root: Point, distance: f64) -> Vec<Point> {
+    /// The spots of the shortest route to a window's root, which lies at about this distance.
+    pub fn route_to_root(&self, graph: &Graph, root: Point, distance: f64) -> Vec<Spot> {
         let slack = graph.mesh().tolerance() + 1e-12 * distance;
         let is_root = |&node: &NodeId| {
             graph.point(node) == root
                 && self.node_distance(node).is_some_and(|own| (own - distance).abs() <= slack)
         };
         let Some(node) = graph.corners().chain(graph.jumps().iter().map(|jump| jump.to)).find(is_root) else {
-            return vec![root];
+            return self
+                .sources()
+                .filter(|source| source.0.point == root)
+                .map(|source| source.0)
+                .take(1)
+                .collect();
         };
         let nodes: Vec<NodeId> = self.search.route_back(node).map(|step| step.node).collect();
-        let start = self.search.arrival(graph, nodes[nodes.len() - 1]).0;
-        [start].into_iter().chain(nodes.into_iter().rev().map(|node| graph.point(node))).collect()
+        let start = self.search.start_of(nodes[nodes.len() - 1]);
+        start.into_iter().chain(nodes.into_iter().rev().map(|node| graph.spot(node))).collect()
     }
 
     fn arrival_on_slope(&self, mesh: &Mesh, vertices: &[f64], spot: Spot) -> Option<(f64, Point)> {

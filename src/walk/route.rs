@@ -5,6 +5,7 @@ use super::landmarks::{Bearings, Landmarks};
 use super::search::{Guide, Search, Step};
 use crate::geometry::Point;
 use crate::mesh::{Expansion, Spot};
+use crate::scene::Position;
 
 #[derive(Clone, Debug, Default)]
 pub struct Route {
@@ -45,6 +46,17 @@ impl Router {
         self.route.points.extend(bends.map(|step| graph.point(step.node)).chain([start.point]));
         self.route.points.reverse();
         Some(&self.route)
+    }
+
+    /// The route last found, between these ends, as a line that lies on the floor.
+    pub fn line(&self, graph: &Graph, start: Spot, goal: Spot) -> Vec<Position> {
+        let mut spots: Vec<Spot> = [goal]
+            .into_iter()
+            .chain(self.steps_back().map(|step| graph.spot(step.node)))
+            .chain([start])
+            .collect();
+        spots.reverse();
+        graph.mesh().line_through(&spots)
     }
 
     /// The nodes of the route last found, backwards from its goal.

@@ -169,6 +169,15 @@ impl Search {
         })
     }
 
+    /// The start from which a node was reached straight, if it was.
+    pub(super) fn start_of(&self, node: NodeId) -> Option<Spot> {
+        if let Parent::Start(start) = self.labels[node.index()].parent {
+            Some(self.starts[start as usize])
+        } else {
+            None
+        }
+    }
+
     /// The point from which a node was reached, and how a route may go on from it.
     pub(super) fn arrival(&self, graph: &Graph, node: NodeId) -> (Point, Onward) {
         let label = &self.labels[node.index()];

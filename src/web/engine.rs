@@ -22,12 +22,13 @@ impl Engine {
     ) -> Result<Job, JsValue> {
         let request = from_js(request)
             .map_err(|error| InputError::unless_full_module().map_or_else(Into::into, |()| error))?;
-        Ok(Job(self.0.start(&request)?))
+        Ok(Job(self.0.start(&request)?, self.0.terms(&request)))
     }
 }
 
+/// With the terms of its answer.
 #[wasm_bindgen]
-pub struct Job(api::Job);
+pub struct Job(api::Job, Option<String>);
 
 #[wasm_bindgen]
 impl Job {
@@ -36,7 +37,13 @@ impl Job {
     pub fn step(&mut self, budget: u32) -> Result<JsValue, JsValue> {
         match self.0.step(budget)? {
             api::Status::Working(progress) => Ok(progress.into()),
-            api::Status::Done(response) => to_js(&response),
+            api::Status::Done(response) => {
+                let response = to_js(&response)?;
+                if let Some(terms) = &self.1 {
+                    js_sys::Reflect::set(&response, &"terms".into(), &terms.into())?;
+                }
+                Ok(response)
+            }
         }
     }
 

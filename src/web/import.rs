@@ -17,9 +17,14 @@ pub fn import_level(
     contents: Vec<Uint8Array>,
     #[wasm_bindgen(unchecked_param_type = "api.Choices")] choices: JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "api.Scene")] revises: Option<js_sys::Object>,
+    #[wasm_bindgen(unchecked_optional_param_type = "(share: number) => void")] progress: Option<
+        js_sys::Function,
+    >,
 ) -> Result<JsValue, JsValue> {
     let files: Vec<_> = names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)).collect();
-    let mut imported = import::open_together(&files, &from_js(choices)?)?;
+    let report =
+        |share: f64| drop(progress.as_ref().map(|progress| progress.call1(&JsValue::NULL, &share.into())));
+    let mut imported = import::open_together_with(&files, &from_js(choices)?, &report)?;
     if let Some(old) = revises {
         imported.scene = from_js::<crate::scene::Scene>(old.into())?.revised(imported.scene);
     }

@@ -14,6 +14,8 @@ mod link;
 mod scene;
 #[cfg(feature = "page")]
 mod sketch;
+#[cfg(feature = "full")]
+mod space;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

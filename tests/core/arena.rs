@@ -9,7 +9,7 @@ pub fn team(name: &str, spawns: &[Point]) -> Team {
 }
 
 pub fn area(name: &str, points: Vec<Point>) -> Mark {
-    Mark { name: name.into(), kind: MarkKind::Area, floor: 0, points }
+    Mark { name: name.into(), kind: MarkKind::Area, floor: 0, z: None, points }
 }
 
 /// A walker takes a second for each unit.

@@ -273,3 +273,26 @@ fn each_balance_command_answers() {
         assert!(std::fs::read_to_string(folder().join("table.csv")).unwrap().lines().count() > 1);
     }
 }
+
+#[test]
+fn points_in_a_3d_level_are_in_its_files_axes_and_must_say_which_floor() {
+    // y is up. A ramp leads from the ground to a deck over it.
+    let obj = "v 0 0 0\nv 0 0 2\nv 8 0 2\nv 8 0 0\nv 0 0 4\nv 8 0 4\nv 12 0 0\nv 12 0 2\nv 12 3 2\nv 12 3 0\nv 8 0 6\nv 0 0 6\n\
+               v 12 3 6\nv 12 3 4\nv 16 3 6\nv 16 3 0\nf 1 2 3 4\nf 2 5 6 3\nf 4 3 8 7\nf 5 12 11 6\nf 6 11 13 14\nf 10 9 14 13 15 16\n\
+               v 8 3 0\nv 8 3 2\nf 17 18 9 10\n";
+    std::fs::create_dir_all(folder()).unwrap();
+    std::fs::write(folder().join("deck.obj"), obj).unwrap();
+    std::fs::write(folder().join("climb.csv"), "x1,y1,z1,x2,y2,z2\n1,0,5,14,3,5\n").unwrap();
+    let found = answer("path deck.obj --pairs climb.csv --routes --csv out.csv");
+    assert_eq!(found["lengths"][0], 14.0);
+    assert_eq!(
+        found["routes"][0],
+        json!([[1.0, 0.0, 5.0], [8.0, 0.0, 5.0], [12.0, 3.0, 5.0], [14.0, 3.0, 5.0]])
+    );
+    let table = std::fs::read_to_string(folder().join("out.csv")).unwrap();
+    assert!(table.starts_with("x1,y1,z1,x2,y2,z2,length_m,seconds\n1,0,5,14,3,5,14,"), "{table}");
+
+    let (status, _, errors) = run("tour deck.obj --start 10,1");
+    assert!(status == 2 && errors.contains("heights 0.00 and 3.00"), "{errors}");
+    assert!(run("tour deck.obj --start 10,3,1 --eye crouching").1.contains("eyes 1 m over the floor"));
+}

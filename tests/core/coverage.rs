@@ -48,7 +48,7 @@ fn each_shadow_is_one_blind_spot() {
     assert_eq!(spots.len(), 2);
     assert_near(spots[0].area, 6.5, 1e-12);
     assert_near(spots[1].area, 4.25, 1e-12);
-    assert!(spots[0].at.x < 3.0 && spots[1].at.x > 7.0);
+    assert!(spots[0].at.point.x < 3.0 && spots[1].at.point.x > 7.0);
 }
 
 #[test]

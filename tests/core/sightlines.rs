@@ -68,7 +68,7 @@ fn a_slit_a_thousandth_of_the_level_wide_is_found() {
         no_sightline(scene(slits(second), Vec::new(), vec![area("A", west.clone()), area("B", east.clone())]))
     };
     let failed = rule(5.3);
-    let [a, b] = failed.evidence.lines[0][..] else { panic!() };
+    let [a, b] = [0, 1].map(|end| failed.evidence.lines[0][end].point);
     assert!(!failed.passed && !failed.error && a.x <= 1.0 && b.x >= 9.0);
     for (x, y) in [(4.0, 5.005), (6.0, 5.305)] {
         assert_near(a.towards(b, (x - a.x) / (b.x - a.x)).y, y, 0.005 + 1e-9);
@@ -103,7 +103,7 @@ fn a_sightline_between_areas_is_real_and_sampling_finds_none_that_it_misses() {
             grid.filter(|&point| case.is_free(point, 1e-6)).collect::<Vec<_>>()
         });
         if let Some(line) = verdict.evidence.lines.first() {
-            let ends = [0, 1].map(|i| case.as_drawn(line[i]));
+            let ends = [0, 1].map(|i| case.as_drawn(line[i].point));
             assert!(case.is_clear(ends[0], ends[1], -1e-7));
             assert!(ends.iter().zip(corners).all(|(&end, at)| {
                 [end.x - at.x, end.y - at.y].iter().all(|v| (-1e-6..=1.000001).contains(v))
@@ -121,7 +121,7 @@ fn ranked_lines_are_clear_and_no_sampled_one_is_longer() {
     for mut case in cases(40) {
         let found = ranked(case.level());
         for line in found.longest.iter().chain(&found.narrow) {
-            let [a, b] = line.ends.map(|end| case.as_drawn(end));
+            let [a, b] = line.ends.map(|end| case.as_drawn(end.point));
             assert!(case.is_clear(a, b, -1e-6) && case.is_free(a.towards(b, 0.5), -1e-6));
         }
         assert!(found.longest.is_sorted_by(|a, b| a.length >= b.length));

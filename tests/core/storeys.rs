@@ -73,7 +73,7 @@ fn sees(level: &Level, settings: &Settings, eye: Place, target: Place) -> bool {
     optics.sees(optics.eye(eye), optics.target(target))
 }
 
-const NO_LEAPS: Body = Body { radius: 0.3, height: 1.8, step: 0.45, slope: 45.0, drop: 0.0, jump: 0.0 };
+pub const NO_LEAPS: Body = Body { radius: 0.3, height: 1.8, step: 0.45, slope: 45.0, drop: 0.0, jump: 0.0 };
 
 #[test]
 fn nobody_walks_or_sees_through_a_ceiling() {

@@ -46,7 +46,7 @@ fn times_to_areas_and_between_them_match_brute_force() {
                 trip.as_ref().map_or(f64::INFINITY, |trip| trip.distance / case.scale) <= expected + 1e-6
             );
             let Some(trip) = trip else { continue };
-            let route: Vec<_> = trip.route.iter().map(|&point| case.as_drawn(point)).collect();
+            let route: Vec<_> = trip.route.iter().map(|&point| case.as_drawn(point.point)).collect();
             assert!(route.windows(2).all(|leg| case.is_clear(leg[0], leg[1], -1e-6)));
             assert_near(
                 route.windows(2).map(|leg| leg[0].distance(leg[1])).sum(),
@@ -93,7 +93,7 @@ fn a_one_way_link_shortens_one_direction_of_a_rotation() {
 fn first_sight(level: Level, spawns: [Point; 2]) -> Option<(f64, [Point; 2])> {
     let found =
         timings(&scene(level, vec![team("Red", &spawns[..1]), team("Blue", &spawns[1..])], Vec::new()));
-    found.encounters[0].sight.map(|sight| (sight.seconds, sight.at))
+    found.encounters[0].sight.map(|sight| (sight.seconds, sight.at.map(|end| end.point)))
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn the_least_exposed_route_goes_behind_cover() {
     assert_eq!(found.length, Some(9.0));
     assert_near(shortest.exposure, 9.0, 1e-5);
     assert!(
-        safest.exposure < 2.5 && safest.length < 10.5 && safest.route.iter().any(|point| point.y < 3.0),
+        safest.exposure < 2.5 && safest.length < 10.5 && safest.route.iter().any(|step| step.point.y < 3.0),
         "{safest:?}"
     );
     assert_near(safest.route.windows(2).map(|leg| leg[0].distance(leg[1])).sum(), safest.length, 1e-9);

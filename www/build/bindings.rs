@@ -64,6 +64,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     types.visit::<scene::link::SceneLink>();
     types.visit::<render::Frame>();
     types.visit::<render::LayerKind>();
+    types.visit::<render::space::SpaceFrame>();
+    types.visit::<render::space::SpaceKind>();
     Ok(std::fs::write(
         Path::new(out).join("api.d.ts"),
         types.by_name.into_values().collect::<Vec<_>>().join("\n"),

@@ -3,6 +3,7 @@ import { readScene } from "../generated/levelscope.js";
 import { Autosave, type Saved } from "./document/autosave";
 import {
   blankScene,
+  hasFloor,
   NO_CHOICES,
   newId,
   type Opened,
@@ -28,6 +29,8 @@ export class Studio extends Workbench {
   importing: ImportTool | undefined;
   /** The name of the file that is being read. */
   opening: string | undefined;
+  /** How far a bake has come. */
+  baked: number | undefined;
 
   readonly #edit = new EditTool(this);
   /** Files that wait for a companion. */
@@ -38,6 +41,10 @@ export class Studio extends Workbench {
   constructor() {
     super(sampleVersion(SAMPLES[0]));
     this.tools.edit = this.#edit;
+    this.files.onErrandProgress = (share) => {
+      this.baked = share;
+      this.changed();
+    };
   }
 
   override get project(): Project {
@@ -57,7 +64,7 @@ export class Studio extends Workbench {
     const version = this.#linked ?? (saved && (await this.#load(saved)));
     if (version) this.own = new Project(version, this.changed);
     this.showAs(
-      link?.view ?? (version && left) ?? { tool: this.own.scene.level.shapes.length > 0 ? "tour" : "edit" },
+      link?.view ?? (version && left) ?? { tool: hasFloor(this.own.scene.level) ? "tour" : "edit" },
     );
   }
 
@@ -91,7 +98,7 @@ export class Studio extends Workbench {
   }
 
   override showAs(view: Viewing): void {
-    this.#edit.editor.choosePen(this.project.scene.level.shapes.length > 0 ? undefined : PENS[0]);
+    this.#edit.editor.choosePen(hasFloor(this.project.scene.level) ? undefined : PENS[0]);
     super.showAs(view);
   }
 
@@ -152,7 +159,7 @@ export class Studio extends Workbench {
   }
 
   cancelOpening(): void {
-    this.opening = this.importing = undefined;
+    this.opening = this.importing = this.baked = undefined;
     this.files.stop();
     this.changed();
   }

@@ -1,4 +1,14 @@
-import type { Bounds, Level, Place, PlanResponse, Point, Repair, Scene, Viewing } from "../generated/api";
+import type {
+  Bounds,
+  Level,
+  Place,
+  PlanResponse,
+  Point,
+  Position,
+  Repair,
+  Scene,
+  Viewing,
+} from "../generated/api";
 import { CompareTool } from "./balance/compare-tool";
 import { FloodTool } from "./balance/flood-tool";
 import { MapTool } from "./balance/map-tool";
@@ -14,9 +24,12 @@ import { CameraTool } from "./explore/camera-tool";
 import { StudyTool } from "./explore/study-tool";
 import { SummaryTool } from "./explore/summary-tool";
 import { TourTool } from "./explore/tour-tool";
+import type { Located } from "./map/lifts";
 import { PALETTES, type Palette } from "./map/palette";
 import type { Subject } from "./map/sheet";
+import { Storeys } from "./map/storeys";
 import { Viewport } from "./map/viewport";
+import type { SpaceView } from "./space/space-view";
 import type { Bench, LaneName, Notice, Plot, Tool } from "./tools/tool";
 import { type ToolName, toolNamed } from "./tools/workspaces";
 import { plotOf } from "./ui/plots";
@@ -35,6 +48,7 @@ export class Workbench implements Bench {
   readonly #lanes = new Map<LaneName, Lane>();
   readonly info: Query<"info"> = this.query("live");
   readonly plan: Query<"plan"> = this.query("live");
+  readonly storeys: Storeys = new Storeys(this);
   toolName: ToolName = "tour";
   /** Whether a click on the floor places the tool's marker. */
   placing = true;
@@ -101,7 +115,22 @@ export class Workbench implements Bench {
 
   /** What the numbers shown wait for. */
   get work(): Work[] {
-    return [this.info, this.plan, ...this.tool.work()];
+    return [this.info, this.plan, ...this.storeys.work, ...this.tool.work()];
+  }
+
+  /** What the answers shown must say about height: that they are sampled, or what they assume. */
+  get terms(): string {
+    const sentences = this.tool.work().flatMap(({ terms }) => terms?.split(/(?<=\.) /) ?? []);
+    return [...new Set(sentences)].join(" ");
+  }
+
+  /** The plan, or the 3D view. */
+  get view(): Viewport | SpaceView {
+    return this.storeys.space ?? this.viewport;
+  }
+
+  toScreen(located: Located): Point {
+    return this.view.toScreen(this.storeys.positionOf(located));
   }
 
   /** The scene, with how it is shown at this moment. */
@@ -146,6 +175,7 @@ export class Workbench implements Bench {
       this.fit(this.#window);
       this.#window = undefined;
     }
+    this.storeys.sync();
     this.tool.sync();
     this.busy = this.work.some((each) => (this.busy ? each.awaited : each.lagging));
   }
@@ -162,6 +192,7 @@ export class Workbench implements Bench {
   }
 
   fit(window?: Bounds): void {
+    this.storeys.space?.fit();
     const corners = this.tool.showsPicture ? this.project.scene.picture?.corners : undefined;
     this.viewport.setLevel(corners ? boundsOf(corners) : (this.info.value?.bounds ?? BLANK), window);
   }
@@ -191,7 +222,8 @@ export class Workbench implements Bench {
     this.changed();
   }
 
-  show(target: Bounds | Point): void {
+  show(target: Bounds | Position): void {
+    this.storeys.outlook = "plan";
     this.viewport.show(target);
     this.changed();
   }
@@ -209,11 +241,12 @@ export class Workbench implements Bench {
     for (const lane of [...this.#lanes.values()]) lane.stop();
   }
 
-  /** The nearest place on the floor within this many pixels, if any. */
-  async snap(point: Point, pixels: number, walkable: boolean): Promise<Place | undefined> {
-    const { snapshot } = this.project;
-    const place = { at: this.viewport.tidy(point, 0.5) };
-    const request = { type: "snap", place, reach: pixels / this.viewport.scale, walkable } as const;
+  async snap(pixel: Point, pixels: number, walkable: boolean): Promise<Place | undefined> {
+    const [{ snapshot }, { space, active, slice }] = [this.project, this.storeys];
+    const [x, y, z] = space ? (space.pick(pixel) ?? []) : this.viewport.toLevel(pixel);
+    if (x === undefined || y === undefined) return undefined;
+    const [place, under] = [{ at: this.viewport.tidy([x, y], 0.5), z }, active ? slice : undefined];
+    const request = { type: "snap", place, reach: pixels / this.viewport.scale, walkable, under } as const;
     const outcome = await this.#lane("live").ask<"snap">(snapshot, request).outcome;
     return "value" in outcome && snapshot === this.project.snapshot
       ? (outcome.value.place ?? undefined)

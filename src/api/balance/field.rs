@@ -187,8 +187,13 @@ fn describe(
         spacing: tiling.spacing(),
         spread: spread(tiling, values, pictured.then_some(&colours)),
         values: request.points.iter().flatten().map(at).collect(),
-        samples: (request.samples == Some(true))
-            .then(|| rows.map(|((spot, &area), &value)| [spot.point.x, spot.point.y, area, value]).collect()),
+        samples: (request.samples == Some(true)).then(|| {
+            let mut samples = Rows::default();
+            for ((&spot, &area), &value) in rows {
+                samples.push_between([sight.position_of(spot); 2], [spot.point.x, spot.point.y, area, value]);
+            }
+            samples
+        }),
         before,
         change,
     })
@@ -203,8 +208,12 @@ fn spread(tiling: &Tiling, values: &[f64], colours: Option<&[f64]>) -> Figures {
         let mut rows = Rows::default();
         tiling.pieces(
             |sample| Some(colours[sample]).filter(|value| !value.is_nan()),
-            |_, piece, value| {
-                rows.extend(convex::fan(piece).map(|[a, b, c]| [a.x, a.y, b.x, b.y, c.x, c.y, value]))
+            |triangle, piece, value| {
+                rows.lay(
+                    tiling.mesh(),
+                    triangle,
+                    convex::fan(piece).map(|[a, b, c]| [a.x, a.y, b.x, b.y, c.x, c.y, value]),
+                )
             },
         );
         rows

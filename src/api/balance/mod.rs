@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::job::Started;
 use super::{Engine, Job, Response, Status};
 use crate::InputError;
-use crate::balance::{Arena, Sightlines, Site, Survey, Verdict, compare};
+use crate::balance::{Arena, Sightlines, Site, Survey, Verdict, compare, longest_lines};
 use crate::error::refuse;
 use crate::mesh::VertexId;
 use crate::scene::{Markers, Place, Questions, Revision, Scene, Settings, Shape};
@@ -40,7 +40,8 @@ impl Engine {
         Brief { markers, settings, questions }: &'a Brief,
     ) -> Result<Arena<'a>, InputError> {
         settings.validate()?;
-        Ok(Arena { surfaces: self.surfaces(), graph: self.graph()?, markers, settings, questions })
+        let sampled = self.sampled()?.map(|sampled| (&sampled.tiling, &sampled.panorama));
+        Ok(Arena { sampled, surfaces: self.surfaces(), graph: self.graph()?, markers, settings, questions })
     }
 }
 
@@ -106,12 +107,13 @@ pub enum Watchers {
 pub(super) fn shares(engine: &Engine, request: &SharesRequest) -> Started {
     let sight = engine.surfaces().sight.clone();
     let site = match &request.from {
-        Watchers::Area(shapes) => Site::under("the area", shapes.clone(), &sight)?,
+        Watchers::Area(shapes) => Site::under("the area", shapes.clone(), None, &sight)?,
         Watchers::Named { name, brief } => engine.arena(brief)?.site_or_region(name)?,
     };
-    drop(site.watcher(&sight)?);
+    let optics = engine.sampled()?.map(|sampled| sampled.panorama.optics.clone());
+    drop(site.watcher(&sight, optics.as_ref())?);
     let work = move |points: &[Place]| {
-        let mut watcher = site.watcher(&sight).expect("checked before the job");
+        let mut watcher = site.watcher(&sight, optics.as_ref()).expect("checked before the job");
         points.iter().map(|&place| sight.locate(place).map(&mut watcher)).collect::<Vec<_>>()
     };
     Ok(Job::batch(request.points.clone(), 2048, engine.threads, work, |parts| {
@@ -127,12 +129,19 @@ struct Ranking {
 }
 
 impl Ranking {
-    fn new(engine: &Engine) -> Self {
-        Self { engine: engine.clone(), survey: Some(Survey::new(engine.surfaces())), done: 0 }
+    fn new(engine: &Engine) -> Result<Self, InputError> {
+        let survey = engine.sampled()?.is_none().then(|| Survey::new(engine.surfaces()));
+        Ok(Self { engine: engine.clone(), survey, done: 0 })
     }
 
     /// The lines, or else how far along it is.
     fn step(&mut self) -> Result<Sightlines, f64> {
+        if let Ok(Some(sampled)) = self.engine.sampled() {
+            return Ok(Sightlines {
+                longest: longest_lines(self.engine.surfaces(), &sampled.panorama.optics),
+                narrow: Vec::new(),
+            });
+        }
         let sight = &self.engine.surfaces().sight;
         let count = sight.vertex_count();
         if let Some(survey) = self.survey.take_if(|_| self.done == count) {
@@ -150,11 +159,11 @@ impl Ranking {
     }
 }
 
-pub(super) fn sightlines(engine: &Engine) -> Job {
-    let mut ranking = Ranking::new(engine);
-    Job::new(move || {
+pub(super) fn sightlines(engine: &Engine) -> Started {
+    let mut ranking = Ranking::new(engine)?;
+    Ok(Job::new(move || {
         Ok(ranking.step().map_or_else(Status::Working, |lines| Response::Sightlines(lines).into()))
-    })
+    }))
 }
 
 /// Compares an earlier revision with the engine's level.
@@ -172,7 +181,7 @@ pub(super) fn comparison(engine: &Engine, request: &CompareRequest) -> Started {
         refuse!("the two levels lie in different places, so they are not revisions of one level");
     }
     let (engine, brief) = (engine.clone(), request.brief.clone());
-    let (mut rankings, mut ranked) = ([Ranking::new(&old), Ranking::new(&engine)], Vec::new());
+    let (mut rankings, mut ranked) = ([Ranking::new(&old)?, Ranking::new(&engine)?], Vec::new());
     Ok(Job::new(move || {
         if let [before, after] = &ranked[..] {
             let arenas = [&old.arena(&old_brief)?, &engine.arena(&brief)?];

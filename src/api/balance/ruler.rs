@@ -57,11 +57,11 @@ pub(in crate::api) fn ruler(engine: &Engine, request: &RulerRequest) -> Started 
     let (spots, mut router) = (spots.collect::<Result<Vec<_>, _>>()?, Router::default());
     let (mut legs, mut waypoints) = (Vec::new(), Vec::new());
     for (&from, &to) in spots.iter().zip(&spots[1..]) {
-        let found = router.find(graph, landmarks, from, to);
-        let trip = found.map(|route| Trip {
-            seconds: arena.seconds(route.length),
-            distance: route.length,
-            route: route.points.clone(),
+        let length = router.find(graph, landmarks, from, to).map(|route| route.length);
+        let trip = length.map(|distance| Trip {
+            seconds: arena.seconds(distance),
+            distance,
+            route: router.line(graph, from, to),
         });
         let mut steps: Vec<_> =
             router.steps_back().map(|step| (graph.spot(step.node), step.distance, step.by_link)).collect();

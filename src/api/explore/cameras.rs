@@ -94,13 +94,19 @@ pub fn cameras(engine: &Engine, request: &CamerasRequest) -> Started {
     }
     let live = Rc::new(Live::default());
     live.meter.stage(1.0);
+    if engine.sampled()?.is_some() {
+        request.limits.goal_everywhere(engine.surfaces())?;
+        let search =
+            super::sampled::cameras(engine.clone(), request.clone(), pinned(engine, request)?, live.clone());
+        return Ok(Job::live(live, async { search.await.map(Response::Cameras) }));
+    }
     let search = optimised(engine.clone(), request.clone(), live.clone())?;
     Ok(Job::live(live, async { Ok(Response::Cameras(search.await)) }))
 }
 
-fn respond(mesh: &Mesh, mounts: &[Mount], coverage: f64) -> CamerasResponse {
+pub(super) fn respond(mesh: &Mesh, mounts: &[Mount], coverage: f64) -> CamerasResponse {
     CamerasResponse {
-        cameras: mounts.iter().map(|mount| mesh.bare_point(mount.spot)).collect(),
+        cameras: Rows::of(mounts.iter().map(|mount| mesh.bare_position(mount.spot))),
         places: mounts.iter().map(|mount| mesh.place(mount.spot)).collect(),
         lenses: mounts.iter().map(|mount| mount.lens).collect(),
         coverage,
@@ -131,9 +137,10 @@ fn by_fisk(engine: &Engine, request: &CamerasRequest) -> Result<CamerasResponse,
     };
     let mounts: Vec<Mount> = chosen.into_iter().map(|index| Mount { spot: corners[index], lens }).collect();
     let response = respond(mesh, &mounts, floor.share());
+    let is_flat = mesh.up().is_none();
     Ok(CamerasResponse {
         steps: request.steps.then(|| steps(mesh, &fisk)),
-        leftovers: request.leftovers.then(|| Leftovers::of(floor, &corners, &lens).0),
+        leftovers: (request.leftovers && is_flat).then(|| Leftovers::of(floor, &corners, &lens).0),
         ..response
     })
 }
@@ -145,27 +152,8 @@ pub(super) fn optimised(
 ) -> Result<impl Future<Output = CamerasResponse>, InputError> {
     let Goal { mut floor, share, lens } = request.limits.goal(engine.surfaces())?;
     let mesh = engine.surfaces().sight.clone();
-    let mut pinned = Vec::new();
-    for (number, camera) in (1..).zip(&request.pinned) {
-        camera.lens.validate()?;
-        let Some(spot) = mesh.locate(camera.place) else {
-            refuse!("pinned camera {number}, {}, is off the floor", camera.place.at);
-        };
-        floor.add(spot, &camera.lens);
-        pinned.push(Mount { spot, lens: camera.lens });
-    }
-    if let Some(count) = request.count.filter(|&count| count < pinned.len().max(1)) {
-        refuse!(
-            "the count must be at least 1, and take in the {} pinned camera(s), so not {count}",
-            pinned.len()
-        );
-    }
-    if let Some(fov) = lens.fov.filter(|&fov| fov < NARROWEST) {
-        refuse!("optimised cameras need a field of view of at least {NARROWEST} degrees, not {fov}");
-    }
-    if request.steps {
-        refuse!("only Fisk's method has steps to show");
-    }
+    let pinned = pinned(&engine, &request)?;
+    pinned.iter().for_each(|mount| _ = floor.add(mount.spot, &mount.lens));
     Ok(async move {
         let answer = |found: &Placement| {
             let (count, bound) = (pinned.len() + found.mounts.len(), pinned.len() + found.lower_bound);
@@ -221,4 +209,30 @@ fn steps(mesh: &Mesh, fisk: &Fisk) -> FiskSteps {
             .collect(),
         colours: [0, 1, 2].map(|colour| coloured(colour).map(|vertex| mesh.point(vertex)).collect()),
     }
+}
+
+/// The pinned cameras of a search, once its request has been checked.
+fn pinned(engine: &Engine, request: &CamerasRequest) -> Result<Vec<Mount>, InputError> {
+    let mesh = &engine.surfaces().sight;
+    let mut pinned = Vec::new();
+    for (number, camera) in (1..).zip(&request.pinned) {
+        camera.lens.validate()?;
+        let Some(spot) = mesh.locate(camera.place) else {
+            refuse!("pinned camera {number}, {}, is off the floor", camera.place.at);
+        };
+        pinned.push(Mount { spot, lens: camera.lens });
+    }
+    if let Some(count) = request.count.filter(|&count| count < pinned.len().max(1)) {
+        refuse!(
+            "the count must be at least 1, and take in the {} pinned camera(s), so not {count}",
+            pinned.len()
+        );
+    }
+    if let Some(fov) = request.limits.fov.filter(|&fov| fov < NARROWEST) {
+        refuse!("optimised cameras need a field of view of at least {NARROWEST} degrees, not {fov}");
+    }
+    if request.steps {
+        refuse!("only Fisk's method has steps to show");
+    }
+    Ok(pinned)
 }

@@ -21,6 +21,9 @@ pub struct Area {
     #[serde(default)]
     #[cfg_attr(feature = "bindings", ts(as = "Option<u16>", optional))]
     pub floor: u16,
+    /// On a navmesh, a height near the floor that is meant.
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub z: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -56,6 +59,9 @@ impl Limits {
         if self.areas.is_empty() {
             return Ok(Goal { floor: Coverage::new(&surfaces.sight), share, lens });
         }
+        if surfaces.sight.is_layered() {
+            refuse!("in a 3D level, only optimised cameras and tours can be limited to areas");
+        }
         let shape = |(number, area): (usize, &Area)| Shape {
             name: format!("area {number}"),
             fill: Fill::NonZero,
@@ -73,6 +79,11 @@ impl Limits {
             refuse!("the chosen areas hold no floor");
         }
         Ok(Goal { floor, share, lens })
+    }
+
+    /// The same for all the floor, which is how sampled sight has its limits checked.
+    pub(super) fn goal_everywhere(&self, surfaces: &Surfaces) -> Result<Goal, InputError> {
+        Self { areas: Vec::new(), ..self.clone() }.goal(surfaces)
     }
 
     pub(super) fn effort(&self) -> f64 {

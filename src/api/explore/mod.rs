@@ -4,6 +4,7 @@ mod cameras;
 mod explorability;
 mod limits;
 mod roadmap;
+mod sampled;
 mod study;
 mod tour;
 
@@ -11,6 +12,7 @@ pub use cameras::{CameraMethod, CamerasRequest, CamerasResponse, FiskSteps};
 pub use explorability::{ExplorabilityRequest, ExplorabilityResponse};
 pub use limits::{Area, Leftovers, Limits};
 pub use roadmap::{CameraChoice, RoadmapRequest, RoadmapResponse};
+pub(super) use sampled::Stops;
 pub use study::{StudyRequest, StudyResponse, SummaryRequest, SummaryResponse};
 pub use tour::{NamedStart, Playback, Start, TourRequest, TourResponse, Walk};
 pub(super) use {

@@ -181,6 +181,10 @@ pub(super) struct Task {
 
 pub fn tour(engine: &Engine, request: &TourRequest) -> Started {
     let live = Rc::new(Live::default());
+    if engine.sampled()?.is_some() {
+        let task = Task::sampled(engine, request, &live)?;
+        return Ok(Job::live(live, async move { task.walk_samples().await.map(Response::Tour) }));
+    }
     let walking = if request.playback && request.strategy != Strategy::Optimised { 0.5 } else { 0.95 };
     let answer = Task::start(engine, request, &live, [walking, 1.0])?;
     Ok(Job::live(live, async { answer.await.map(Response::Tour) }))
@@ -232,6 +236,60 @@ impl Task {
             let (tours, rest) = walking.await?;
             task.finish(&tours, rest).await
         })
+    }
+
+    /// For a level with heights.
+    fn sampled(engine: &Engine, request: &TourRequest, live: &Rc<Live>) -> Result<Self, InputError> {
+        let TourRequest { strategy, roadmap, objective, returning, walkers, limits, .. } = request;
+        if *strategy == Strategy::Frontier
+            || *objective != Objective::Shortest
+            || walkers.is_some_and(|count| count != 1)
+            || limits.fov.is_some()
+            || !roadmap.is_default()
+        {
+            refuse!(
+                "in a level with heights, a tour has one walker who knows the map, sees all round and takes the shortest way, on no roadmap"
+            );
+        } else if *returning && *strategy != Strategy::Optimised {
+            refuse!("only the optimised strategy can return");
+        }
+        let goal = limits.goal_everywhere(engine.surfaces())?;
+        Ok(Self {
+            engine: engine.clone(),
+            request: request.clone(),
+            goal,
+            live: live.clone(),
+            stages: [1.0; 2],
+        })
+    }
+
+    async fn walk_samples(&self) -> Result<TourResponse, InputError> {
+        let Self { engine, request, live, .. } = self;
+        let (start, samples) = (
+            self.start_among(&|| fisk_stops(engine.surfaces()))?,
+            engine.sampled()?.expect("it has heights"),
+        );
+        live.meter.stage(1.0);
+        let (walked, leftovers, hidden) = super::sampled::tour(engine, samples, start, request, live).await?;
+        let (mut response, seen) = (self.respond(&[walked.tour], hidden), samples.by_sample(&walked.seen));
+        let (tiling, sight) = (&samples.tiling, &engine.surfaces().sight);
+        let first_seen = request.points.iter().map(|&place| seen[tiling.sample_at(sight.locate(place)?)?]);
+        response.first_seen = (!request.points.is_empty()).then(|| first_seen.collect());
+        if let Some(playback) = &mut response.playback {
+            playback.leftovers = leftovers;
+            tiling.pieces(
+                |sample| seen[sample],
+                |triangle, piece, distance| {
+                    playback.fog.lay(
+                        sight,
+                        triangle,
+                        crate::geometry::convex::fan(piece)
+                            .map(|[a, b, c]| [a.x, a.y, b.x, b.y, c.x, c.y, distance]),
+                    );
+                },
+            );
+        }
+        Ok(response)
     }
 
     fn start_among(&self, cameras: &dyn Fn() -> Vec<Stop>) -> Result<Spot, InputError> {
@@ -339,7 +397,7 @@ impl Task {
         let walk = |tour: &Tour| {
             let points = &tour.viewpoints;
             Walk {
-                path: points.iter().map(|point| surfaces.walk.bare_point(point.spot)).collect(),
+                path: Rows::of(points.iter().map(|point| surfaces.walk.bare_position(point.spot))),
                 curve: points.iter().map(|point| [point.distance, point.share]).collect(),
                 length: tour.last().distance,
                 by_link: (0..points.len()).filter(|&i| points[i].by_link).collect(),
@@ -386,7 +444,7 @@ impl Task {
             by_link,
             headings,
             walkers: (tours.len() > 1).then(|| tours.iter().map(walk).collect()),
-            team_curve: (tours.len() > 1).then_some(Rows(team)),
+            team_curve: (tours.len() > 1).then(|| team.into_iter().collect()),
             first_seen: None,
             playback,
         }

@@ -6,8 +6,8 @@ use super::features::{line, point};
 use super::table::{Table, row};
 use crate::api::{Response, Rows};
 use crate::balance::{Trip, Verdict};
-use crate::geometry::Point;
-use crate::scene::Settings;
+
+use crate::scene::{Position, Settings};
 
 impl Verdict {
     pub fn outcome(&self) -> &'static str {
@@ -58,14 +58,14 @@ pub fn tables(response: &Response, settings: &Settings) -> Vec<Table> {
         Response::Sightlines(found) => {
             let rows = found.longest.iter().chain(&found.narrow).map(|line| {
                 let ([a, b], kind) = (line.ends, if line.gap.is_some() { "narrow" } else { "long" });
-                row![kind, a.x, a.y, b.x, b.y, line.length * unit, line.gap.map(|gap| gap * unit)]
+                row![kind, a, b, line.length * unit, line.gap.map(|gap| gap * unit)]
             });
             vec![Table::new("sightlines", "kind x1 y1 x2 y2 length_m gap_m", rows)]
         }
         Response::Chokes(found) => {
             let rows = found.chokes.iter().map(|choke| {
                 let [a, b] = choke.ends;
-                row![a.x, a.y, b.x, b.y, choke.width * unit]
+                row![a, b, choke.width * unit]
                     .into_iter()
                     .chain(choke.arrivals.iter().map(|&time| time.into()))
                     .collect()
@@ -91,11 +91,11 @@ pub fn tables(response: &Response, settings: &Settings) -> Vec<Table> {
             ]
         }
         Response::Field(found) => {
-            let samples = found.samples.iter().flat_map(|rows| &rows.0);
+            let samples = found.samples.iter().flat_map(|rows| rows.positions().zip(&rows.0));
             let mut table = Table::new(
                 "samples",
                 "x y area_m2",
-                samples.map(|&[x, y, area, value]| row![x, y, area * unit * unit, value]),
+                samples.map(|(at, &[_, _, area, value])| row![at, area * unit * unit, value]),
             );
             table.columns.push(format!(
                 "{} ({})",
@@ -115,7 +115,7 @@ pub fn tables(response: &Response, settings: &Settings) -> Vec<Table> {
             let times = found.timings.iter().map(|change| row![&*change.name, change.before, change.after]);
             let lines = found.sightlines.iter().map(|change| {
                 let [a, b] = change.ends;
-                row![&*change.name, if change.opened { "opened" } else { "closed" }, a.x, a.y, b.x, b.y]
+                row![&*change.name, if change.opened { "opened" } else { "closed" }, a, b]
             });
             let rules = found
                 .rules
@@ -135,8 +135,7 @@ pub fn tables(response: &Response, settings: &Settings) -> Vec<Table> {
 
 pub fn features(response: &Response, settings: &Settings) -> Option<Vec<Value>> {
     let unit = settings.metres_per_unit;
-    let through =
-        |points: &[Point], properties| line(&points.iter().copied().collect::<Rows<2>>(), properties);
+    let through = |points: &[Position], properties| line(&Rows::of(points.iter().copied()), properties);
     Some(match response {
         Response::Timings(found) => {
             let listed = found.listed().into_iter();

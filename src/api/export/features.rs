@@ -3,20 +3,21 @@
 use serde_json::{Value, json};
 
 use crate::api::{Engine, Request, Response, Rows, StudyResponse, SummaryRequest};
-use crate::geometry::Point;
-use crate::scene::Settings;
+
+use crate::scene::{Position, Settings};
 use crate::sight::View;
 
 fn feature(kind: &str, coordinates: Value, properties: Value) -> Value {
     json!({"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}})
 }
 
-pub fn point(at: Point, properties: Value) -> Value {
+pub fn point(at: Position, properties: Value) -> Value {
     feature("Point", json!(at), properties)
 }
 
 /// A line needs two points, so a walk that never leaves its start has that twice.
-pub fn line(Rows(points): &Rows<2>, properties: Value) -> Value {
+pub fn line(points: &Rows<2>, properties: Value) -> Value {
+    let points: Vec<Position> = points.positions().collect();
     feature("LineString", json!(points.repeat(if points.len() < 2 { 2 } else { 1 })), properties)
 }
 
@@ -28,9 +29,16 @@ pub fn of(
     settings: &Settings,
 ) -> Option<Vec<Value>> {
     let (unit, pace) = (settings.metres_per_unit, settings.pace());
+    let mesh = &engine.surfaces().sight;
     Some(match (request, response) {
+        (Request::View(request), Response::View(views)) if mesh.up().is_some() => {
+            let cameras = (1..).zip(&request.cameras).zip(&views.areas).map(|((number, camera), area)| {
+point(mesh.echo(camera.place), json!({"kind": "camera", "camera": number, "area_m2": area.map(|area| area * unit * unit)}))
+});
+            cameras.collect()
+        }
         (Request::View(request), _) => {
-            let (mesh, mut view) = (&engine.surfaces().sight, View::default());
+            let mut view = View::default();
             let views = (1..).zip(&request.cameras).flat_map(|(number, camera)| {
                 let seen = mesh.locate(camera.place).and_then(|eye| {
                     view.look(mesh, eye, &camera.lens);
@@ -40,7 +48,8 @@ pub fn of(
                         json!({"kind": "view", "camera": number, "area_m2": view.area() * unit * unit});
                     Some(feature("Polygon", json!([ring]), properties))
                 });
-                seen.into_iter().chain([point(camera.place.at, json!({"kind": "camera", "camera": number}))])
+                seen.into_iter()
+                    .chain([point(camera.place.at.into(), json!({"kind": "camera", "camera": number}))])
             });
             views.collect()
         }
@@ -59,18 +68,19 @@ pub fn of(
             routes.collect()
         }
         (_, Response::Cameras(found)) => {
-            let cameras = (1..).zip(&found.cameras.0).zip(&found.lenses).map(|((number, &at), lens)| {
-                let mut properties = json!({"kind": "camera", "camera": number});
-                let limits = [
-                    ("range_m", lens.range.map(|r| r * unit)),
-                    ("fov_degrees", lens.fov),
-                    ("heading_degrees", lens.heading),
-                ];
-                for (name, value) in limits.into_iter().filter(|limit| limit.1.is_some()) {
-                    properties[name] = json!(value);
-                }
-                point(at.into(), properties)
-            });
+            let cameras =
+                (1..).zip(found.cameras.positions()).zip(&found.lenses).map(|((number, at), lens)| {
+                    let mut properties = json!({"kind": "camera", "camera": number});
+                    let limits = [
+                        ("range_m", lens.range.map(|r| r * unit)),
+                        ("fov_degrees", lens.fov),
+                        ("heading_degrees", lens.heading),
+                    ];
+                    for (name, value) in limits.into_iter().filter(|limit| limit.1.is_some()) {
+                        properties[name] = json!(value);
+                    }
+                    point(at, properties)
+                });
             cameras.collect()
         }
         (_, Response::Tour(tour)) => {
@@ -96,7 +106,7 @@ pub fn of(
                     "kind": "run", "strategy": run.strategy, "camera": run.camera, "centre": run.centre,
                     "extreme": run.extreme, "length_m": run.lengths[3].map(|length| length * unit),
                 });
-                point(run.start.at, properties)
+                point(mesh.echo(run.start), properties)
             });
             starts.collect()
         }
@@ -108,7 +118,9 @@ pub fn of(
                 point(m.point, properties)
             });
             let spawns = request.teams.iter().flat_map(|team| {
-                team.spawns.iter().map(|spawn| point(spawn.at, json!({"kind": "spawn", "team": team.name})))
+                team.spawns
+                    .iter()
+                    .map(|spawn| point(mesh.echo(*spawn), json!({"kind": "spawn", "team": team.name})))
             });
             meetings.chain(spawns).collect()
         }

@@ -63,8 +63,11 @@ impl ExportRequest {
             };
             return Ok(features::collection(&features));
         }
-        let tables: Vec<_> =
-            answers.flat_map(|(request, response)| tables::of(request, response, &self.settings)).collect();
+        let tables: Vec<_> = answers
+            .flat_map(|(request, response)| {
+                tables::of(&engine.surfaces().sight, request, response, &self.settings)
+            })
+            .collect();
         let wanted = |table: &&table::Table| {
             self.table.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(table.name))
         };

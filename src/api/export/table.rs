@@ -3,16 +3,26 @@
 use std::borrow::Cow;
 use std::io::Write;
 
+use crate::scene::Position;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     Text(String),
     /// One that is not finite is left empty.
     Number(f64),
+    /// Two cells, or with a height three. [`Table::new`] adds a column for z after each for y.
+    At(Position),
 }
 
 impl From<&str> for Cell {
     fn from(text: &str) -> Self {
         Self::Text(text.into())
+    }
+}
+
+impl From<Position> for Cell {
+    fn from(position: Position) -> Self {
+        Self::At(position)
     }
 }
 
@@ -49,7 +59,14 @@ pub struct Table {
 impl Table {
     /// The columns' names are separated by spaces.
     pub fn new(name: &'static str, columns: &str, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
-        Self { name, columns: columns.split(' ').map(Into::into).collect(), rows: rows.into_iter().collect() }
+        let rows: Vec<Vec<Cell>> = rows.into_iter().collect();
+        let has_heights =
+            rows.iter().flatten().any(|cell| matches!(cell, Cell::At(Position { z: Some(_), .. })));
+        let columns = columns.split(' ').flat_map(|column| {
+            let z = (has_heights && ["y", "y1", "y2"].contains(&column)).then(|| column.replace('y', "z"));
+            [column.into()].into_iter().chain(z)
+        });
+        Self { name, columns: columns.collect(), rows }
     }
 }
 
@@ -62,10 +79,11 @@ pub fn write_csv(
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(columns.iter().map(|name| as_text(name)))?;
     for row in rows {
-        writer.write_record(row.as_ref().iter().map(|cell| match cell {
-            Cell::Text(text) => as_text(text),
-            Cell::Number(number) if number.is_finite() => number.to_string(),
-            Cell::Number(_) => String::new(),
+        writer.write_record(row.as_ref().iter().flat_map(|cell| match cell {
+            Cell::Text(text) => vec![as_text(text)],
+            Cell::Number(number) if number.is_finite() => vec![number.to_string()],
+            Cell::Number(_) => vec![String::new()],
+            Cell::At(position) => position.coordinates().iter().map(f64::to_string).collect(),
         }))?;
     }
     Ok(writer.flush()?)

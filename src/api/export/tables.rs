@@ -3,9 +3,10 @@
 use super::table::{Cell, Table, row};
 use crate::api::{FloodRequest, FloodResponse, Request, Response, Rows, TourRequest, TourResponse};
 use crate::explore::{Run, Summary};
+use crate::mesh::Mesh;
 use crate::scene::Settings;
 
-pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Table> {
+pub fn of(mesh: &Mesh, request: &Request, response: &Response, settings: &Settings) -> Vec<Table> {
     let (unit, pace) = (settings.metres_per_unit, settings.pace());
     let square = unit * unit;
     match (request, response) {
@@ -22,11 +23,10 @@ pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Ta
         }
         (Request::View(request), Response::View(views)) => {
             let rows = (1usize..).zip(&request.cameras).zip(&views.areas).map(|((number, camera), area)| {
-                let (at, lens) = (camera.place.at, camera.lens);
+                let (at, lens) = (mesh.echo(camera.place), camera.lens);
                 row![
                     number,
-                    at.x,
-                    at.y,
+                    at,
                     lens.range.map(|r| r * unit),
                     lens.fov,
                     lens.heading,
@@ -36,7 +36,7 @@ pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Ta
             vec![Table::new("views", "camera x y range_m fov_degrees heading_degrees area_m2", rows)]
         }
         (_, Response::Coverage(found)) => {
-            let spots = found.blind_spots.iter().map(|spot| row![spot.at.x, spot.at.y, spot.area * square]);
+            let spots = found.blind_spots.iter().map(|spot| row![spot.at, spot.area * square]);
             let all = row![found.cameras, found.coverage, found.blind_area * square, found.blind_spot_count];
             vec![
                 Table::new("blind-spots", "x y area_m2", spots),
@@ -45,14 +45,14 @@ pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Ta
         }
         (Request::Path(request), Response::Path(paths)) => {
             let rows = request.pairs.iter().zip(&paths.lengths).map(|([a, b], length)| {
-                row![a.at.x, a.at.y, b.at.x, b.at.y, length.map(|l| l * unit), length.map(|l| l / pace)]
+                row![mesh.echo(*a), mesh.echo(*b), length.map(|l| l * unit), length.map(|l| l / pace)]
             });
             vec![Table::new("routes", "x1 y1 x2 y2 length_m seconds", rows)]
         }
         (_, Response::Cameras(found)) => {
-            let cameras = found.cameras.0.iter().zip(&found.lenses);
-            let cameras = cameras
-                .map(|(&[x, y], lens)| row![x, y, lens.range.map(|r| r * unit), lens.fov, lens.heading]);
+            let cameras = found.cameras.positions().zip(&found.lenses);
+            let cameras =
+                cameras.map(|(at, lens)| row![at, lens.range.map(|r| r * unit), lens.fov, lens.heading]);
             let all = row![
                 found.places.len(),
                 found.lower_bound.map(|bound| bound as f64),
@@ -64,11 +64,12 @@ pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Ta
                 Table::new("placement", "cameras lower_bound share_seen share_hidden", [all]),
             ]
         }
-        (Request::Tour(request), Response::Tour(tour)) => of_tour(request, tour, unit, pace),
-        (_, Response::Study(study)) => {
-            [of_runs(&study.runs, unit)].into_iter().chain(of_summaries(&study.strategies, unit)).collect()
-        }
-        (Request::Summary(request), Response::Summary(summary)) => [of_runs(&request.runs, unit)]
+        (Request::Tour(request), Response::Tour(tour)) => of_tour(mesh, request, tour, unit, pace),
+        (_, Response::Study(study)) => [of_runs(mesh, &study.runs, unit)]
+            .into_iter()
+            .chain(of_summaries(&study.strategies, unit))
+            .collect(),
+        (Request::Summary(request), Response::Summary(summary)) => [of_runs(mesh, &request.runs, unit)]
             .into_iter()
             .chain(of_summaries(&summary.strategies, unit))
             .collect(),
@@ -87,24 +88,24 @@ pub fn of(request: &Request, response: &Response, settings: &Settings) -> Vec<Ta
             ];
             vec![Table::new("explorability", columns, [figures])]
         }
-        (Request::Flood(request), Response::Flood(flood)) => of_flood(request, flood, unit, pace),
+        (Request::Flood(request), Response::Flood(flood)) => of_flood(mesh, request, flood, unit, pace),
         (Request::Shares(request), Response::Shares { shares }) => {
             vec![Table::new(
                 "shares",
                 "x y share",
-                request.points.iter().zip(shares).map(|(place, &share)| row![place.at.x, place.at.y, share]),
+                request.points.iter().zip(shares).map(|(place, &share)| row![mesh.echo(*place), share]),
             )]
         }
         _ => super::balance::tables(response, settings),
     }
 }
 
-fn of_tour(request: &TourRequest, tour: &TourResponse, unit: f64, pace: f64) -> Vec<Table> {
+fn of_tour(mesh: &Mesh, request: &TourRequest, tour: &TourResponse, unit: f64, pace: f64) -> Vec<Table> {
     let name = tour.strategy.name();
     let points = |path: &Rows<2>, curve: &Rows<2>| -> Vec<_> {
-        let points = path.0.iter().zip(&curve.0);
+        let points = path.positions().zip(&curve.0);
         points
-            .map(|(&[x, y], &[distance, share])| row![name, x, y, distance * unit, distance / pace, share])
+            .map(|(at, &[distance, share])| row![name, at, distance * unit, distance / pace, share])
             .collect()
     };
     let columns = "strategy x y distance_m seconds share_seen";
@@ -123,7 +124,7 @@ fn of_tour(request: &TourRequest, tour: &TourResponse, unit: f64, pace: f64) -> 
         format!("strategy length_m seconds share_seen share_unreachable share_hidden {MARK_COLUMNS}");
     let first_seen = request.points.iter().zip(tour.first_seen.iter().flatten());
     let first_seen = first_seen
-        .map(|(place, at)| row![name, place.at.x, place.at.y, at.map(|d| d * unit), at.map(|d| d / pace)]);
+        .map(|(place, at)| row![name, mesh.echo(*place), at.map(|d| d * unit), at.map(|d| d / pace)]);
     vec![
         curves,
         Table::new("tours", &columns, [[whole, marks(tour.lengths, unit)].concat()]),
@@ -137,11 +138,10 @@ fn marks(lengths: [Option<f64>; 4], unit: f64) -> Vec<Cell> {
     lengths.map(|length| length.map(|length| length * unit).into()).into()
 }
 
-fn of_runs(runs: &[Run], unit: f64) -> Table {
+fn of_runs(mesh: &Mesh, runs: &[Run], unit: f64) -> Table {
     let rows = runs.iter().map(|run| {
-        let (at, [centre, extreme]) = (run.start.at, [run.centre, run.extreme].map(usize::from));
-        [row![run.strategy.name(), run.camera, at.x, at.y, centre, extreme], marks(run.lengths, unit)]
-            .concat()
+        let (at, [centre, extreme]) = (mesh.echo(run.start), [run.centre, run.extreme].map(usize::from));
+        [row![run.strategy.name(), run.camera, at, centre, extreme], marks(run.lengths, unit)].concat()
     });
     Table::new("runs", &format!("strategy camera x y centre extreme {MARK_COLUMNS}"), rows)
 }
@@ -171,13 +171,14 @@ fn of_summaries(summaries: &[Summary], unit: f64) -> [Table; 2] {
     ]
 }
 
-fn of_flood(request: &FloodRequest, flood: &FloodResponse, unit: f64, pace: f64) -> Vec<Table> {
-    let meetings = flood.meeting_points.iter().map(|m| {
-        row![m.point.x, m.point.y, m.distance * unit, m.distance / pace, &*m.teams[0], &*m.teams[1]]
-    });
+fn of_flood(mesh: &Mesh, request: &FloodRequest, flood: &FloodResponse, unit: f64, pace: f64) -> Vec<Table> {
+    let meetings = flood
+        .meeting_points
+        .iter()
+        .map(|m| row![m.point, m.distance * unit, m.distance / pace, &*m.teams[0], &*m.teams[1]]);
     let distances = request.teams.iter().flat_map(|team| {
         request.points.iter().zip(&flood.distances[&team.name]).map(move |(place, distance)| {
-            row![&*team.name, place.at.x, place.at.y, distance.map(|d| d * unit), distance.map(|d| d / pace)]
+            row![&*team.name, mesh.echo(*place), distance.map(|d| d * unit), distance.map(|d| d / pace)]
         })
     });
     let mut tables = vec![

@@ -65,7 +65,7 @@ impl Sites<'_> {
     /// A random site within about `reach` of a spot.
     pub(super) fn near(&self, mesh: &Mesh, spot: Spot, reach: f64, random: &mut Random) -> Option<Spot> {
         let at = spot.point + random.direction() * (reach * random.share());
-        let place = Place { at, floor: mesh.floor(spot.triangle), side: None };
+        let place = Place { at, floor: mesh.floor(spot.triangle), side: None, z: None };
         let inside = mesh.locate(place).filter(|_| !matches!(self, Self::Walls));
         inside.or_else(|| mesh.nearest(place, reach)).filter(|&spot| self.allows(mesh, spot))
     }

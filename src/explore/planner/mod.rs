@@ -251,6 +251,7 @@ impl Planner<'_> {
                 at: near.point + self.random.direction() * reach,
                 floor: walk.floor(near.triangle),
                 side: None,
+                z: None,
             })
         });
         let earlier = self.polished.iter().rev().take(wanted).copied();

@@ -137,8 +137,12 @@ impl Walker<'_> {
                 _ => (downhill.left() * (2.0 * random.share() - 1.0) + downhill * (0.6 * random.share()))
                     .unit(),
             });
-            let place =
-                Place { at: middle.point + direction * step, floor: walk.floor(middle.triangle), side: None };
+            let place = Place {
+                at: middle.point + direction * step,
+                floor: walk.floor(middle.triangle),
+                side: None,
+                z: None,
+            };
             let spot = walk
                 .locate(place)
                 .or_else(|| walk.nearest(place, step))

@@ -113,7 +113,7 @@ pub fn read(
     let mut terrain = Terrain {
         up,
         headroom: body.height / unit,
-        open_edges: choices.open_edges.unwrap_or_default(),
+
         geometry: (!geometry.triangles.is_empty()).then(|| Geometry::pack(&geometry)),
         ..terrain
     };

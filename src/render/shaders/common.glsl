@@ -33,6 +33,15 @@ float onLine(float away, float halfWidth) {
   return clamp(halfWidth * ratio + 0.5 - away, 0.0, 1.0);
 }
 
+// The opacity of a line with round ends, at device pixels along it from its start and across it.
+float stroked(vec2 local, float span, float width, float dash, vec2 reached, vec2 reveal) {
+  float along = clamp(local.x, 0.0, span);
+  float share = onLine(length(local - vec2(along, 0.0)), 0.5 * width);
+  if (dash > 0.0) share *= step(fract(along / (2.0 * dash * ratio)), 0.55);
+  float behind = reveal.x - mix(reached.x, reached.y, along / max(span, 1e-6));
+  return share * mix(1.0, 0.35, clamp(behind / reveal.y, 0.0, 1.0));
+}
+
 // The distance to the nearest multiple of the spacing.
 float fromMultiple(float value, float spacing) {
   return abs(fract(value / spacing + 0.5) - 0.5) * spacing;

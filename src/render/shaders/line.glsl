@@ -28,10 +28,6 @@ uniform float dash;
 out vec4 pixel;
 
 void main() {
-  float along = clamp(local.x, 0.0, span);
-  float share = onLine(length(local - vec2(along, 0.0)), 0.5 * width);
-  if (dash > 0.0) share *= step(fract(along / (2.0 * dash * ratio)), 0.55);
-  float behind = reveal.x - mix(reached.x, reached.y, along / max(span, 1e-6));
-  pixel = over(vec4(0.0), colour, share * mix(1.0, 0.35, clamp(behind / reveal.y, 0.0, 1.0)));
+  pixel = over(vec4(0.0), colour, stroked(local, span, width, dash, reached, reveal));
 }
 #endif

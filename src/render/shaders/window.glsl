@@ -19,8 +19,10 @@ uniform float depthUnit;
 
 void main() {
   vec2 way = here() - root.xy;
-  float outside = max(cone.y * way.x - cone.x * way.y, cone.z * way.y - cone.w * way.x);
+  // On a slope there are no cones, and the distance is linear over each triangle.
+  bool linear = cone.zw == vec2(0.0);
+  float outside = linear ? 0.0 : max(cone.y * way.x - cone.x * way.y, cone.z * way.y - cone.w * way.x);
   if (outside * scale > 0.5) discard;
-  gl_FragDepth = min((root.z + length(way)) / depthUnit, 0.99);
+  gl_FragDepth = min((root.z + (linear ? dot(way, cone.xy) : length(way))) / depthUnit, 0.99);
 }
 #endif

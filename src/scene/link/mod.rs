@@ -57,9 +57,12 @@ pub struct SceneLink {
 /// Every number reads back to the bit. `api::link_within` makes shorter ones.
 pub fn write(scene: &Scene) -> Result<SceneLink, InputError> {
     let mut scene = scene.clone();
-let geometry = scene.level.terrain.as_mut().and_then(|terrain| terrain.geometry.take());
-let left_out = [scene.picture.take().map(|_| "the background picture".into()), geometry.map(|_| "the level geometry that blocks sight".into())];
-let (left_out, value) = (left_out.into_iter().flatten().collect(), file::tree(scene));
+    let geometry = scene.level.terrain.as_mut().and_then(|terrain| terrain.geometry.take());
+    let left_out = [
+        scene.picture.take().map(|_| "the background picture".into()),
+        geometry.map(|_| "the level geometry that blocks sight".into()),
+    ];
+    let (left_out, value) = (left_out.into_iter().flatten().collect(), file::tree(scene));
     let named = BASES.iter().map(|text| base(text)).enumerate();
     let alike = named.filter(|(number, base)| {
         *number == 0 || tree::same(&base["level"]["shapes"][0]["name"], &value["level"]["shapes"][0]["name"])

@@ -2,6 +2,7 @@ import type { TemplateResult } from "lit";
 import type { FloodMode, FloodResponse, Place, Team, Territory } from "../../generated/api";
 import { Clock } from "../clock";
 import type { Query, Work } from "../engine/query";
+import { rowsThrough } from "../map/lifts";
 import { type Colour, type Palette, rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { roundUp } from "../map/viewport";
@@ -33,8 +34,8 @@ export class FloodTool implements Tool, Placer {
     teams.length >= 2 ? teams : withTeam(teams.length ? teams : withTeam(teams)),
   );
   readonly #meetingDots = memo((flood: FloodResponse, reached: number) => {
-    const rows = new Float64Array(flood.meeting_points.flatMap((meeting) => meeting.point));
-    return [rows.subarray(0, 2 * reached), rows.subarray(2 * reached)];
+    const points = flood.meeting_points.map((meeting) => meeting.point);
+    return [points.slice(0, reached), points.slice(reached)].map(rowsThrough);
   });
 
   constructor(readonly bench: Bench) {
@@ -241,7 +242,7 @@ export class FloodTool implements Tool, Placer {
       ...playing: number[]
     ): ChartSpec => ({
       title: overlap ? "Floor reached, by time" : "Floor reached first, by time",
-      note: "These shares are sampled. The floods and the meeting times are exact.",
+      note: `These shares are sampled. The floods and the meeting times ${this.bench.storeys.drawn ? "are exact" : "follow the slope"}.`,
       span,
       format: duration,
       stepped: false,

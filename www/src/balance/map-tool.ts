@@ -1,5 +1,5 @@
 import type { TemplateResult } from "lit";
-import type { FieldResponse, Formula, Point, Recipe } from "../../generated/api";
+import type { FieldResponse, Formula, Place, Recipe } from "../../generated/api";
 import { Clock } from "../clock";
 import type { RequestOf } from "../engine/messages";
 import type { Query, Work } from "../engine/query";
@@ -23,7 +23,7 @@ export class MapTool extends BalanceTool {
   readonly #draft: Query<"field"> = this.bench.query("background");
   readonly #full: Query<"field"> = this.bench.query("background");
   readonly #probe: Query<"field"> = this.bench.query("background");
-  #pointer: Point | undefined;
+  #pointer: Place | undefined;
   /** The moment that is being worked out. It waits for each answer, or a playing clock would get none. */
   #now: number | undefined;
 
@@ -58,7 +58,7 @@ export class MapTool extends BalanceTool {
     if (this.#draft.pending || this.#draft.error || clock?.playing) this.#full.clear();
     else this.#full.want(snapshot, inputs, () => ({ ...request, picture: true }));
     if (pointer && this.#full.value && !this.#full.pending)
-      this.#probe.want(snapshot, [...inputs, pointer], () => ({ ...request, points: [{ at: pointer }] }));
+      this.#probe.want(snapshot, [...inputs, pointer], () => ({ ...request, points: [pointer] }));
     else this.#probe.clear();
     const duration = this.field?.duration;
     if (duration && duration !== this.#clock.duration) {
@@ -71,8 +71,8 @@ export class MapTool extends BalanceTool {
     return [this.#draft, this.#full];
   }
 
-  hover(point: Point | undefined): void {
-    this.#pointer = point;
+  hover(place: Place | undefined): void {
+    this.#pointer = place;
   }
 
   /** Adds formulas, and shows the last. */
@@ -142,6 +142,7 @@ export class MapTool extends BalanceTool {
     const { field } = this;
     if (!field) return "";
     const samples = `${field.sample_count.toLocaleString("en")} samples, ${metres(field.spacing * this.bench.project.scene.settings.metres_per_unit)} apart`;
+    if (this.bench.storeys.heights) return `Known at ${samples}.`;
     return field.exact
       ? `Exact at each of ${samples}.`
       : `Sampled: it rests on an area or a region known at ${samples}.`;

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { ExposedRoute, Place, Point } from "../../generated/api";
+import type { ExposedRoute, Place, Position } from "../../generated/api";
 import type { Query, Work } from "../engine/query";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
@@ -21,7 +21,7 @@ export class RulerTool extends BalanceTool {
   /** From the last point to the pointer. It has no answer while the pointer is off the floor. */
   readonly #onward: Query<"ruler"> = this.bench.query("live");
   readonly #exposure: Query<"ruler"> = this.bench.query("background");
-  #pointer: Point | undefined;
+  #pointer: Place | undefined;
 
   get #points(): Place[] {
     return this.bench.project.questions.ruler;
@@ -37,7 +37,7 @@ export class RulerTool extends BalanceTool {
     if (points.length > 1) this.#route.want(snapshot, [brief], () => ({ type: "ruler", brief, points }));
     else this.#route.clear();
     if (last && at)
-      this.#onward.want(snapshot, [brief, at], () => ({ type: "ruler", brief, points: [last, { at }] }));
+      this.#onward.want(snapshot, [brief, at], () => ({ type: "ruler", brief, points: [last, at] }));
     else this.#onward.clear();
     if (points.length > 1 && enemy)
       this.#exposure.want(snapshot, [brief, enemy, caution], () => ({
@@ -53,8 +53,8 @@ export class RulerTool extends BalanceTool {
     return [this.#route, this.#exposure];
   }
 
-  hover(point: Point | undefined): void {
-    this.#pointer = point;
+  hover(place: Place | undefined): void {
+    this.#pointer = place;
   }
 
   place(place: Place): void {
@@ -64,7 +64,7 @@ export class RulerTool extends BalanceTool {
   /** Spawn points are not among them, so that a click on one starts the ruler there. */
   override markers(): Marker[] {
     return this.#points.map(
-      ({ at }, index): Marker => ({
+      (at, index): Marker => ({
         id: `ruler ${index}`,
         at,
         move: (place, gesture) => this.#set(this.#points.with(index, place), gesture),
@@ -133,7 +133,7 @@ export class RulerTool extends BalanceTool {
 
   override pins(): Pin[] {
     const [soFar, onward, at] = [this.#route.value, this.#onward.value, this.#pointer];
-    const numbers = this.#points.map(({ at }, i): Pin => ({ text: String(i + 1), at, look: "tag later" }));
+    const numbers = this.#points.map((at, i): Pin => ({ text: String(i + 1), at, look: "tag later" }));
     if (!at || onward?.length == null || soFar?.length === null) return [...numbers, ...super.pins()];
     const [{ pace }, byLink] = [this.bench.project, soFar?.by_link || onward.by_link];
     const length = (soFar?.length ?? 0) + onward.length;
@@ -147,16 +147,12 @@ export class RulerTool extends BalanceTool {
   override paint(sheet: Sheet): void {
     super.paint(sheet);
     const { painter, palette } = sheet;
-    const routes = ({ value }: Query<"ruler">): Point[][] => value?.legs.map((leg) => leg?.route ?? []) ?? [];
+    const routes = ({ value }: Query<"ruler">): Position[][] =>
+      value?.legs.map((leg) => leg?.route ?? []) ?? [];
     paintLines(sheet, [this.#exposure.value?.safest?.route ?? []], rgba(this.#safeColour), 4);
     paintLines(sheet, routes(this.#route), rgba(palette.ink), 2);
     paintLines(sheet, routes(this.#onward), rgba(palette.muted), 1.5, 4);
-    painter.discs(
-      this.#points.map(({ at }) => at),
-      [rgba(palette.paper), 15],
-      [rgba(palette.ink), 12],
-      [rgba(palette.paper), 6],
-    );
+    painter.discs(this.#points, [rgba(palette.paper), 15], [rgba(palette.ink), 12], [rgba(palette.paper), 6]);
   }
 
   #set(ruler: Place[], gesture?: unknown): void {

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Choke, Point, Sightline } from "../../generated/api";
+import type { Choke, Position, Sightline } from "../../generated/api";
 import type { Query, Work } from "../engine/query";
 import { rgba } from "../map/palette";
 import type { Sheet } from "../map/sheet";
@@ -60,6 +60,8 @@ export class SightTool extends BalanceTool {
   lead(): Lead {
     const [first] = this.#rows ?? [];
     if (!this.#rows) return ["…", "No answer yet."];
+    if (this.#list === "narrow" && this.bench.storeys.heights)
+      return ["–", "Narrow lines are found only in flat levels, where sight is exact."];
     if (!first)
       return [
         "None",
@@ -128,8 +130,11 @@ export class SightTool extends BalanceTool {
 
   override pins(): Pin[] {
     const pins = (this.#rows ?? []).map((item, index): Pin => {
-      const [[ax, ay], [bx, by]] = item.ends;
-      const [at, picked]: [Point, boolean] = [[(ax + bx) / 2, (ay + by) / 2], item === this.#picked];
+      const [from, to] = item.ends;
+      const [at, picked]: [Position, boolean] = [
+        from.map((value, i) => (value + (to[i] ?? value)) / 2) as Position,
+        item === this.#picked,
+      ];
       const size = this.#metres("width" in item ? item.width : item.length);
       return {
         text: picked ? `${index + 1} · ${size}` : String(index + 1),

@@ -1,6 +1,8 @@
 // Teams' spawn points, as every tool of the Balance workspace shows and drags them.
-import type { Place, Point, Team } from "../../generated/api";
+
+import type { Place, Position, Team } from "../../generated/api";
 import type { Project } from "../document/project";
+import { rowsBetween } from "../map/lifts";
 import { type Colour, rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import type { Bench, Key, Marker, Pin } from "../tools/tool";
@@ -10,7 +12,7 @@ export function spawnMarkers(project: Project, teams: Team[]): Marker[] {
     const set = (changed: Place[], gesture?: unknown): void =>
       project.setMarkers({ teams: teams.with(team, { name, spawns: changed }) }, gesture);
     return spawns.map(
-      ({ at }, index): Marker => ({
+      (at, index): Marker => ({
         id: `spawn ${team} ${index}`,
         at,
         move: (place, gesture) => set(spawns.with(index, place), gesture),
@@ -22,13 +24,12 @@ export function spawnMarkers(project: Project, teams: Team[]): Marker[] {
 
 export function paintSpawns({ painter, palette }: Sheet, teams: Team[], selected: string | undefined): void {
   teams.forEach(({ spawns }, team) => {
-    const points = spawns.map(({ at }) => at);
     painter.discs(
-      points.filter((_, index) => selected === `spawn ${team} ${index}`),
+      spawns.filter((_, index) => selected === `spawn ${team} ${index}`),
       [rgba(palette.ink, 0.3), 30],
     );
     painter.discs(
-      points,
+      spawns,
       [rgba(palette.paper), 20],
       [rgba(palette.ink), 17],
       [rgba(seriesColour(palette, team)), 13],
@@ -38,7 +39,7 @@ export function paintSpawns({ painter, palette }: Sheet, teams: Team[], selected
 
 export function spawnPins(teams: Team[]): Pin[] {
   return teams.flatMap(({ name, spawns: [first] }): Pin[] =>
-    first ? [{ text: name, at: first.at, look: "tag" }] : [],
+    first ? [{ text: name, at: first, look: "tag" }] : [],
   );
 }
 
@@ -60,14 +61,12 @@ export function teamKeys(bench: Bench): Key[] {
 /** Lines through points, with a halo that sets them off from a heat map. */
 export function paintLines(
   { painter, palette }: Sheet,
-  lines: Point[][],
+  lines: Position[][],
   colour: Colour,
   width: number,
   dash?: number,
 ): void {
-  const rows = new Float64Array(
-    lines.flatMap((line) => line.slice(1).flatMap((to, i) => [...(line[i] ?? to), ...to])),
-  );
+  const rows = rowsBetween(lines.flatMap((line) => line.slice(1).map((to, i) => [line[i] ?? to, to])));
   if (width > 2) painter.stroke(rows, "lines", { colour: rgba(palette.paper, 0.7), width: width + 2.5 });
   painter.stroke(rows, "lines", { colour, width, dash });
 }

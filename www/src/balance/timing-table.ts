@@ -1,6 +1,6 @@
 // The timing table, which the editor shows too.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Point, SiteTimes, Timings, Trip } from "../../generated/api";
+import type { Position, SiteTimes, Timings, Trip } from "../../generated/api";
 import type { Bench } from "../tools/tool";
 import { swatch } from "../ui/controls";
 import { duration } from "../ui/format";
@@ -10,7 +10,7 @@ import { teamColour } from "./spawns";
 export interface Cell {
   id: string;
   seconds: number;
-  line: Point[];
+  line: Position[];
   team?: string;
 }
 

@@ -76,7 +76,7 @@ export class TimingTool extends BalanceTool {
         ? html`<button class="cell" title="Draw: ${cell.id}" aria-pressed=${cell.id === picked?.id} @click=${() => this.options.set({ cell: cell.id })}>${duration(cell.seconds)}</button>`
         : plainly(cell, absent);
     return html`${timings ? this.#tables(timings, show) : nothing}
-      <p class="note">${timings?.sites.length === 0 ? "Draw named areas under Edit, and each team's time to them is listed here." : "Times are exact, to an area's nearest edge. Under each is the time from the team's worst spawn."}</p>
+      <p class="note">${timings?.sites.length === 0 ? "Draw named areas under Edit, and each team's time to them is listed here." : `Times ${this.bench.storeys.drawn ? "are exact" : "follow the slope"}, to an area's nearest edge. Under each is the time from the team's worst spawn.`}</p>
       <section>${speedField(this.bench.project)}</section>`;
   }
 

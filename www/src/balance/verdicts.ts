@@ -1,6 +1,8 @@
 // Rules' outcomes and their evidence, as the Rules tool, the comparison and the editor show them.
+
 import { html, type TemplateResult } from "lit";
 import type { Verdict } from "../../generated/api";
+import { planOf } from "../map/lifts";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { memo } from "../memo";
@@ -38,14 +40,19 @@ export function tally(verdicts: Verdict[]): [string, string] {
       ];
 }
 
-const triangleRows = memo(
-  (...verdicts: Verdict[]) =>
-    new Float64Array(verdicts.flatMap(({ evidence }) => evidence.triangles.flat(2))),
-);
+/** In plan, and in space. */
+const triangleRows = memo((...verdicts: Verdict[]) => {
+  const corners = verdicts.flatMap(({ evidence }) => evidence.triangles.flat());
+  return [corners.flatMap(planOf), corners.filter(({ length }) => length > 2).flat()].map(
+    (numbers) => new Float64Array(numbers),
+  );
+});
 
 export function paintEvidence(sheet: Sheet, verdicts: Verdict[]): void {
   const { painter, palette } = sheet;
-  painter.fill(triangleRows(...verdicts), {
+  const [inPlan, inSpace] = triangleRows(...verdicts);
+  painter.trianglesInSpace(inSpace, rgba(palette.blind, 0.5));
+  painter.fill(inPlan, {
     colour: rgba(palette.blind, 0.15),
     ink: rgba(palette.blind, 0.7),
   });

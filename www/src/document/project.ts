@@ -43,6 +43,18 @@ export function opened({ view, ...scene }: Scene, repairs: Repair[] = [], host?:
   return { version: { id: newId(), scene, repairs, host }, view };
 }
 
+export function hasFloor({ shapes, terrain }: Level): boolean {
+  return shapes.length > 0 || terrain !== undefined;
+}
+
+/** Sight in such a level is by rays, and so depends on the scale and the eye too. */
+const hasHeights = memo(
+  ({ terrain, heights = [], shapes, walls }: Level) =>
+    terrain !== undefined ||
+    heights.length > 1 ||
+    [...shapes, ...walls].some(({ height }) => height !== undefined),
+);
+
 export function newId(): string {
   return crypto.getRandomValues(new Uint32Array(3)).join("-");
 }
@@ -68,6 +80,9 @@ export class Project {
     }),
   );
 
+  readonly #wholeSnapshot = memo(
+    (id: string, level: Level, settings: Settings): Snapshot => ({ id, level, settings }),
+  );
   readonly #brief = memo(
     (markers: Markers, settings: Settings, questions: Questions): Brief => ({ markers, settings, questions }),
   );
@@ -131,6 +146,7 @@ export class Project {
   /** The same object for as long as no distance can have changed. Only links make one depend on pace. */
   get snapshot(): Snapshot {
     const { level, settings } = this.scene;
+    if (hasHeights(level)) return this.#wholeSnapshot(this.history.now.id, level, settings);
     return this.#snapshot(this.history.now.id, level, settings.radius, this.hasLinks ? this.pace : 1);
   }
 

@@ -1,4 +1,4 @@
-import type { Barrier, Level, Mark, Point } from "../../generated/api";
+import type { Barrier, Figure, Level, Mark, Point } from "../../generated/api";
 import { Sketch } from "../../generated/levelscope.js";
 import { roundUp } from "../map/viewport";
 import { memo } from "../memo";
@@ -7,8 +7,11 @@ import {
   FEWEST_POINTS,
   figureOf,
   type Item,
+  isLink,
   isMark,
+  isOn,
   itemsOf,
+  movedTo,
   reshaped,
   shifted,
   withCorner,
@@ -32,10 +35,17 @@ export class Editor {
   gridSize: number | undefined;
   /** One corner, or one hole, of the only selected item. */
   part: { ring: number; corner?: number } | undefined;
-  #selection: { of: Item[]; indices: number[] } = { of: [], indices: [] };
+  #selection: { of: Figure[]; indices: number[] } = { of: [], indices: [] };
   #clipboard: Item[] = [];
-  #sketch: { of: Item[]; sketch: Sketch } | undefined;
+  #sketch: { of: Figure[]; sketch: Sketch } | undefined;
   readonly #items = memo((_level: Level, _marks: Mark[]) => itemsOf(this.bench.project.scene));
+
+  readonly #figures = memo((items: Item[], floor: number | undefined) =>
+    items.map(
+      (item): Figure =>
+        floor === undefined || isOn(item, floor) ? figureOf(item) : { rings: [], form: "dots" },
+    ),
+  );
 
   constructor(readonly bench: Bench) {}
 
@@ -44,9 +54,15 @@ export class Editor {
     return this.#items(level, markers.marks);
   }
 
-  /** Indices into the items. An undo or another level empties it. */
+  /** One for each item. Those on other floors are empty, and so can be neither seen nor picked. */
+  get figures(): Figure[] {
+    const { active, drawn, floor } = this.bench.storeys;
+    return this.#figures(this.items, active && drawn ? floor : undefined);
+  }
+
+  /** Indices into the items. An undo, another floor or another level empties it. */
   get selection(): number[] {
-    if (this.#selection.of !== this.items) this.select([]);
+    if (this.#selection.of !== this.figures) this.select([]);
     return this.#selection.indices;
   }
 
@@ -66,9 +82,9 @@ export class Editor {
 
   /** Of the items as they are now. It lasts until the next call after an edit. */
   get sketch(): Sketch {
-    if (this.#sketch?.of !== this.items) {
+    if (this.#sketch?.of !== this.figures) {
       this.#sketch?.sketch.free();
-      this.#sketch = { of: this.items, sketch: new Sketch(this.items.map(figureOf)) };
+      this.#sketch = { of: this.figures, sketch: new Sketch(this.figures) };
     }
     return this.#sketch.sketch;
   }
@@ -86,7 +102,8 @@ export class Editor {
   }
 
   select(indices: number[], part?: Editor["part"]): void {
-    this.#selection = { of: this.items, indices };
+    const { figures } = this;
+    this.#selection = { of: figures, indices: indices.filter((index) => figures[index]?.rings.length) };
     this.part = part;
     this.unnamed = undefined;
   }
@@ -107,8 +124,30 @@ export class Editor {
     let number = 1;
     while (names.has(`${pen.title} ${number}`)) number++;
     const item = pen.make(`${pen.title} ${number}`, points, this.barriers.get(pen) ?? "solid");
-    this.#add([item]);
-    this.unnamed = isMark(item) ? item : undefined;
+    const {
+      storeys: { drawn, floor, levels },
+    } = this.bench;
+    const add = (placed: Item): void => {
+      this.#add([placed]);
+      this.unnamed = isMark(placed) ? placed : undefined;
+    };
+    if (!drawn) return void this.#grounded(item).then(add);
+    const above = levels.indexOf(Math.min(...levels.filter((height) => height > (levels[floor] ?? 0))));
+    if (pen.climbs && above < 0)
+      this.bench.tell({ text: "There is no floor above this one. Add one, or choose a lower floor." });
+    else add(movedTo(item, floor, pen.climbs ? above : floor));
+  }
+
+  /** On a navmesh, an item gets the height of the floor that the plan shows under it. */
+  async #grounded(item: Item): Promise<Item> {
+    const { bench } = this;
+    const under = async (point: Point): Promise<number | undefined> =>
+      (await bench.snap(bench.viewport.toScreen(point), REACH_PIXELS, false))?.z;
+    const heights = await Promise.all(figureOf(item).rings.flat().map(under));
+    if (isLink(item))
+      return { ...item, from: { ...item.from, z: heights[0] }, to: { ...item.to, z: heights[1] } };
+    const known = heights.filter((z) => z !== undefined).sort((a, b) => a - b);
+    return isMark(item) ? { ...item, z: known[known.length >> 1] } : item;
   }
 
   /** Changes each selected item, as it is in `from`. One that becomes nothing is deleted. */
@@ -160,7 +199,9 @@ export class Editor {
     };
     this.#clipboard = this.#clipboard.flatMap(copy);
     this.pen = undefined;
-    if (this.canPaste) this.#add(this.#clipboard);
+    const { drawn, floor } = this.bench.storeys;
+    if (this.canPaste)
+      this.#add(this.#clipboard.map((item) => (drawn && !isOn(item, floor) ? movedTo(item, floor) : item)));
   }
 
   #add(added: Item[]): void {

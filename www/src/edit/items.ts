@@ -38,6 +38,17 @@ export function figureOf(item: Item): Figure {
   return { rings: [item.points], form: isMark(item) ? forms[item.kind] : "open" };
 }
 
+/** A link is on the floors of both its ends. */
+export function isOn(item: Item, floor: number): boolean {
+  return (isLink(item) ? [item.from, item.to] : [item]).some((part) => (part.floor ?? 0) === floor);
+}
+
+/** A link starts on the floor, and ends on `next`. */
+export function movedTo(item: Item, floor: number, next = floor): Item {
+  const on = <T extends object>(part: T, number: number): T => ({ ...part, floor: number || undefined });
+  return isLink(item) ? { ...item, from: on(item.from, floor), to: on(item.to, next) } : on(item, floor);
+}
+
 export const FEWEST_POINTS = { closed: 3, open: 2, dots: 1 };
 
 /** The item with each ring changed. A ring with too few points goes, and so does an item without its border. */

@@ -1,4 +1,4 @@
-import type { Barrier, Form, MarkKind, Point } from "../../generated/api";
+import type { Barrier, Form, LinkKind, MarkKind, Point } from "../../generated/api";
 import type { Item } from "./items";
 
 /** One kind of thing that the editor can draw. */
@@ -9,6 +9,8 @@ export interface Pen {
   /** It is finished by this many clicks. */
   clicks?: number;
   takesBarrier?: boolean;
+  /** It leads from the chosen floor to the next. */
+  climbs?: boolean;
   make(name: string, points: Point[], barrier: Barrier): Item;
 }
 
@@ -17,6 +19,23 @@ const LINE = "Drag, or click along it and press Enter.";
 const mark =
   (kind: MarkKind) =>
   (name: string, points: Point[]): Item => ({ name, kind, points });
+
+const climb = (title: string, by: LinkKind, seconds: number): Pen => ({
+  title,
+  form: "open",
+  hint: "Click where it starts on this floor, then where it ends on the next one up.",
+  clicks: 2,
+  climbs: true,
+  make: (name, [from = [0, 0], to = from]) => ({
+    name,
+    from: { at: from },
+    to: { at: to },
+    seconds,
+    one_way: false,
+    by,
+    drawn: true,
+  }),
+});
 
 export const PENS: Pen[] = [
   {
@@ -53,6 +72,9 @@ export const PENS: Pen[] = [
       drawn: true,
     }),
   },
+  climb("Stairs", "stairs", 0),
+  climb("Ladder", "ladder", 0),
+  climb("Lift", "lift", 3),
   { title: "Area", form: "closed", hint: POLYGON, make: mark("area") },
   {
     title: "Points",

@@ -130,7 +130,11 @@ export class Viewer extends Screen {
     const { bench, map } = this;
     const [figure, text, caveat] = bench.tool.lead?.() ?? [];
     const problem = this.#error;
-    const caveats = [problem ? sentence(problem) : caveat, guessedScale(bench.project.scene.settings)]
+    const caveats = [
+      problem ? sentence(problem) : caveat,
+      bench.terms,
+      guessedScale(bench.project.scene.settings),
+    ]
       .join(" ")
       .trim();
     const zoom = (factor: number): void => {

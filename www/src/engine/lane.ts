@@ -36,6 +36,7 @@ interface Waiter {
 
 /** One worker, started when first needed and replaced if it fails. */
 export class Lane {
+  onErrandProgress: (share: number) => void = () => {};
   readonly #waiters = new Map<number, Waiter>();
   #worker: Worker | undefined;
   #snapshot: Snapshot | undefined;
@@ -67,7 +68,10 @@ export class Lane {
     name: N,
     ...args: Parameters<Errands[N]>
   ): Ticket<Awaited<ReturnType<Errands[N]>>> {
-    return this.#begin((id) => ({ type: "errand", id, name, args }));
+    return this.#begin(
+      (id) => ({ type: "errand", id, name, args }),
+      (share) => this.onErrandProgress(share),
+    );
   }
 
   /** Ends the worker at once, even in the middle of a step, and frees its memory. */

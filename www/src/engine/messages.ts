@@ -22,7 +22,8 @@ export interface Snapshot {
 
 export type Kind = Request["type"];
 export type RequestOf<K extends Kind> = Extract<Request, { type: K }>;
-export type ResponseOf<K extends Kind> = Extract<Response, { type: K }>;
+/** In a level with heights, `terms` says what is sampled, assumed or ignored. */
+export type ResponseOf<K extends Kind> = Extract<Response, { type: K }> & { terms?: string };
 
 /** What a worker does that needs no engine. */
 export interface Errands {

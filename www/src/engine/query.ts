@@ -17,6 +17,8 @@ export interface Work {
   /** From 0 to 1, which means answered. */
   readonly progress: number;
   readonly error: string | undefined;
+  /** What must be said beside the answer. */
+  readonly terms?: string;
   /** Asks again after an error or a halt. */
   retry(): void;
   /** Gives up until the inputs change. */
@@ -48,6 +50,10 @@ export class Query<K extends Kind> implements Work {
   /** May be for older inputs, but never for another level. */
   get value(): ResponseOf<K> | undefined {
     return this.#answer?.snapshot.id === this.#wanted?.snapshot.id ? this.#answer?.value : undefined;
+  }
+
+  get terms(): string | undefined {
+    return this.value?.terms;
   }
 
   get pending(): boolean {

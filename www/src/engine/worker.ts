@@ -15,6 +15,8 @@ let snapshot: Snapshot | undefined;
 let Engine: typeof first.Engine | undefined;
 let engine: first.Engine | undefined;
 let waking = false;
+/** Of the errand that began last. */
+let errandId = 0;
 
 // Unlike a timer, a message to oneself is never throttled.
 const alarm = new MessageChannel();
@@ -101,6 +103,7 @@ function work(): void {
 
 const ERRANDS: Errands = {
   async open(files, choices, revises) {
+const id = errandId;
     await loaded("importer");
     const contents = [];
     for (const file of files) {
@@ -113,7 +116,9 @@ const ERRANDS: Errands = {
       contents.push(new Uint8Array(bytes));
     }
     const names = files.map((file) => file.name);
-    return importer.importLevel(names, contents, choices, revises);
+    return importer.importLevel(names, contents, choices, revises, (share) =>
+      send({ type: "progress", id, share, best: null }),
+    );
   },
   writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),
@@ -138,6 +143,7 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
       wake();
       break;
     case "errand":
+      errandId = data.id;
       (ERRANDS[data.name] as (...args: unknown[]) => Promise<unknown>)(...data.args).then(
         (result) => send({ type: "done", id: data.id, result }),
         (error) => report(data.id, error),

@@ -1,6 +1,7 @@
 import type { TemplateResult } from "lit";
-import type { Camera, CameraMethod, Lens, Place, Point } from "../../generated/api";
+import type { Camera, CameraMethod, Lens, Level, Place, Position } from "../../generated/api";
 import type { Query, Work } from "../engine/query";
+import { rowsBetween, rowsThrough } from "../map/lifts";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { memo, sameItems } from "../memo";
@@ -40,8 +41,8 @@ export class CameraTool implements Tool, Placer {
   #lens: Lens = {};
   #steady: Camera[] = [];
   readonly #others: Query<"view">;
-  readonly #dots = memo(
-    (cameras: Camera[]) => new Float64Array(cameras.flatMap((camera) => camera.place.at)),
+  readonly #dots = memo((cameras: Camera[], _level: Level) =>
+    rowsThrough(cameras.map(({ place }) => this.bench.storeys.positionOf(place))),
   );
 
   constructor(readonly bench: Bench) {
@@ -144,9 +145,10 @@ export class CameraTool implements Tool, Placer {
 
   markers(): Marker[] {
     const markers = this.cameras.map(
-      ({ place }, index): Marker => ({
+      ({ place, lens }, index): Marker => ({
         id: `camera ${index}`,
-        at: place.at,
+        at: place,
+        heading: lens.heading,
         move: (to, gesture) => this.#change(index, { place: to }, gesture),
         remove: () => this.remove(index),
       }),
@@ -181,9 +183,14 @@ export class CameraTool implements Tool, Placer {
     if (this.steps.cuts)
       painter.stroke(steps?.cuts, "lines", { colour: rgba(seriesColour(palette, 3)), width: 3 });
     const size = few ? 1 : 0.35 + 0.4 * sheet.weight;
-    painter.discs(this.#dots(this.#unselected()), [paper, 16 * size], [light, 12 * size], [paper, 5 * size]);
     painter.discs(
-      this.cameras.flatMap(({ place, pinned }) => (pinned ? [place.at] : [])),
+      this.#dots(this.#unselected(), this.bench.project.scene.level),
+      [paper, 16 * size],
+      [light, 12 * size],
+      [paper, 5 * size],
+    );
+    painter.discs(
+      this.cameras.flatMap(({ place, pinned }) => (pinned ? [place] : [])),
       [paper, 18],
       [ink, 15],
       [light, 9],
@@ -198,10 +205,10 @@ export class CameraTool implements Tool, Placer {
       });
     }
     const handle = this.#handle();
-    painter.stroke(new Float64Array(handle.flat()), "lines", { colour: ink, width: 1.5 });
+    painter.stroke(rowsBetween([handle]), "lines", { colour: ink, width: 1.5 });
     painter.discs(handle.slice(1), [paper, 13], [ink, 10]);
     const selected = this.cameras[this.index];
-    painter.discs(selected && [selected.place.at], [paper, 22], [ink, 19], [light, 14], [paper, 6]);
+    painter.discs(selected && [selected.place], [paper, 22], [ink, 19], [light, 14], [paper, 6]);
   }
 
   pins(): Pin[] {
@@ -270,12 +277,16 @@ export class CameraTool implements Tool, Placer {
   }
 
   /** The selected camera and the knob that aims it, if it has a field of view. */
-  #handle(): Point[] {
+  #handle(): Position[] {
     const camera = this.cameras[this.index];
     if (!camera || (camera.lens.fov ?? 360) >= 360) return [];
     const [[x, y], length] = [camera.place.at, HANDLE_PIXELS / this.bench.viewport.scale];
     const heading = ((camera.lens.heading ?? 0) * Math.PI) / 180;
-    return [camera.place.at, [x + length * Math.cos(heading), y + length * Math.sin(heading)]];
+    const knob: Place = {
+      ...camera.place,
+      at: [x + length * Math.cos(heading), y + length * Math.sin(heading)],
+    };
+    return [camera.place, knob].map((place) => this.bench.storeys.positionOf(place));
   }
 
   #change(index: number, change: Partial<Camera>, gesture: unknown): void {

@@ -74,7 +74,7 @@ export function limitsOf(
     coverage: percent < 100 ? percent / 100 : undefined,
     areas: markers.marks
       .filter(({ kind, name }) => kind === "area" && names.includes(name))
-      .map(({ points, floor = 0 }) => ({ points, floor })),
+      .map(({ points, floor = 0, z }) => ({ points, floor, z })),
   };
 }
 
@@ -99,7 +99,7 @@ export function limitFields(
   values: typeof LIMITS,
   set: (change: Partial<typeof LIMITS>) => void,
   scene: Scene,
-  sight = true,
+  sight: boolean | "range" = true,
 ): TemplateResult {
   const all = namesOf({ ...scene, questions: undefined }, "region");
   const chosen = values.areas.split("\n").filter((name) => all.includes(name));
@@ -124,7 +124,7 @@ export function limitFields(
       (fov = 360) => set({ fov }),
     ),
   ];
-  return html`${sight ? lens : nothing}
+  return html`${sight === "range" ? lens[0] : sight ? lens : nothing}
     ${numberField({ label: "Stop at", unit: "%", value: values.percent, min: 0.1, max: 100 }, (percent = 100) => set({ percent }))}
     ${all.map(area)}`;
 }

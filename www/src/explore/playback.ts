@@ -1,5 +1,7 @@
 // Reads a tour at a given distance along it.
+
 import type { Camera, Limits, TourResponse, Walk } from "../../generated/api";
+import { lifted, positionIn } from "../map/lifts";
 
 /** The last viewpoint that lies no farther along than this. */
 function viewpointAt(curve: Float64Array, distance: number): number {
@@ -35,12 +37,14 @@ export function walkersAt(tour: TourResponse, walked: number, { range, fov }: Li
     ];
     const [sideX = 0, sideY = 0] = sides?.subarray(2 * leg, 2 * leg + 2) ?? [];
     const share = (distance - from) / (to - from);
+    const [z, nextZ = z] = [last, leg].map((index) => positionIn(path, index)[2]);
     const heading =
       walking && share > 0 ? (Math.atan2(nextY - y, nextX - x) * 180) / Math.PI : headings?.[last];
     return {
       place: {
         at: walking ? [x + (nextX - x) * share, y + (nextY - y) * share] : [x, y],
         side: [sideX, sideY],
+        z: walking && z !== undefined && nextZ !== undefined ? z + (nextZ - z) * share : z,
       },
       lens: fov && heading != null ? { range, fov, heading } : { range },
     };
@@ -58,5 +62,6 @@ export function routeRows({ path, curve }: Walk): Float64Array {
     const [row, column] = [Math.floor(i / 3), i % 3];
     return (column < 2 ? path[2 * row + column] : curve[2 * row]) ?? 0;
   };
-  return Float64Array.from({ length: 1.5 * path.length }, value);
+  const heights = Array.from({ length: path.length / 2 }, (_, row) => positionIn(path, row).slice(2));
+  return lifted(Float64Array.from({ length: 1.5 * path.length }, value), heights);
 }

@@ -47,6 +47,7 @@ const REACH_PIXELS = 14;
 
 /** The thesis' study: each of its strategies from each camera, on every core. */
 export class StudyTool implements Tool {
+  readonly planOnly = true;
   readonly options: Options<typeof DEFAULTS>;
   readonly input: DirectInput = { click: (point) => this.#click(point) };
   readonly #parts: Query<"study">[];

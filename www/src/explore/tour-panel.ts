@@ -17,17 +17,22 @@ export function tourPanel(tool: TourTool): TemplateResult {
     note: tour ? `${percent(shareAt(tour, tool.walked))} seen now` : "…",
   }));
   const [[shown = "optimised", , rule] = [], progress] = [STRATEGIES[tool.shown], race.improving];
-  const search = html`${choice(
-    "Objective",
-    [
-      ["shortest", "Shortest"],
-      ["soonest", "Most floor soonest"],
-    ],
-    values.objective,
-    (objective) => set({ objective }),
-  )}
+  const flat = !bench.storeys.heights;
+  const search = html`${
+    !flat
+      ? nothing
+      : choice(
+          "Objective",
+          [
+            ["shortest", "Shortest"],
+            ["soonest", "Most floor soonest"],
+          ],
+          values.objective,
+          (objective) => set({ objective }),
+        )
+  }
     ${toggle("Return to the start", values.returning, (returning) => set({ returning }))}
-    ${numberField({ label: "Walkers who split the level", unit: "", value: values.walkers, min: 1, max: 32 }, (walkers = 1) => set({ walkers: Math.round(walkers) }))}
+    ${!flat ? nothing : numberField({ label: "Walkers who split the level", unit: "", value: values.walkers, min: 1, max: 32 }, (walkers = 1) => set({ walkers: Math.round(walkers) }))}
     ${numberField({ label: "Search effort", unit: "×", value: values.effort, min: 0, max: 100 }, (effort = 1) => set({ effort }))}`;
   const changed = [
     values.objective !== "shortest",
@@ -52,8 +57,8 @@ export function tourPanel(tool: TourTool): TemplateResult {
       ${toggle("Colour by when each spot is first seen", values.heat, (heat) => set({ heat }))}
     </section>
     <details><summary>The optimised tour <small>${limitsInForce({}, ...changed)}</small></summary>${search}</details>
-    <details><summary>Limits <small>${limitsInForce(tool.limits)}</small></summary>${limitFields(values, set, bench.project.scene)}</details>
-    ${roadmapFields(values, set)}`;
+    <details><summary>Limits <small>${limitsInForce(tool.limits)}</small></summary>${limitFields(values, set, bench.project.scene, flat || "range")}</details>
+    ${flat ? roadmapFields(values, set) : nothing}`;
 }
 
 export function tourLead({ tour, limits, race, options, bench: { project } }: TourTool): Lead {

@@ -28,13 +28,22 @@ export class TourRace {
     );
   }
 
+  /** A walker who does not know the map needs exact sight, which a level with heights has not. It comes last. */
+  get strategies(): typeof STRATEGIES {
+    return this.bench.storeys.heights ? STRATEGIES.slice(0, -1) : STRATEGIES;
+  }
+
   /** Absent where there is no answer yet. */
   get tours(): (TourResponse | undefined)[] {
-    return this.#stages.map((stages) => stages.findLast((stage) => stage.value)?.value);
+    return this.#stages
+      .slice(0, this.strategies.length)
+      .map((stages) => stages.findLast((stage) => stage.value)?.value);
   }
 
   get requests(): (RequestOf<"tour"> | undefined)[] {
-    return this.#stages.map((stages) => stages.findLast((stage) => stage.value)?.request);
+    return this.#stages
+      .slice(0, this.strategies.length)
+      .map((stages) => stages.findLast((stage) => stage.value)?.request);
   }
 
   /** The first stage of this strategy comes first. */
@@ -64,7 +73,9 @@ export class TourRace {
         const before = stages[stage - 1] ?? (index === chosen ? undefined : leader);
         const waits = before && (before.pending || !before.value) && !query.isFor(snapshot, inputs);
         const unwanted =
-          (index !== chosen && !this.bench.compares) || (stage > 0 && course?.search.effort === 0);
+          index >= this.strategies.length ||
+          (index !== chosen && !this.bench.compares) ||
+          (stage > 0 && course?.search.effort === 0);
         if (!course || waits || unwanted) query.clear();
         else query.want(snapshot, inputs, () => requestOf(course, strategy, STAGES[stage] ?? 1));
       });

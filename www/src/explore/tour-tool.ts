@@ -74,7 +74,10 @@ export class TourTool implements Tool, Placer {
   }
 
   get chosen(): number {
-    return STRATEGIES.findIndex(([name]) => name === this.options.values.strategy);
+    return Math.max(
+      0,
+      this.race.strategies.findIndex(([name]) => name === this.options.values.strategy),
+    );
   }
 
   get shown(): number {
@@ -86,7 +89,7 @@ export class TourTool implements Tool, Placer {
   }
 
   get limits(): Limits {
-    return this.#steady.limits(limitsOf(this.options.values, this.bench.project.scene));
+    return this.#steady.limits(limitsOf(this.#values, this.bench.project.scene));
   }
 
   /** In the level's units. */
@@ -94,6 +97,14 @@ export class TourTool implements Tool, Placer {
     const { time, duration } = this.clock;
     // At the end, rounding must not leave the walker a hair short of the last viewpoint.
     return time >= duration ? this.#span : time * this.bench.project.pace;
+  }
+
+  /** In a level with heights, the options that do not apply are at their defaults. */
+  get #values(): typeof DEFAULTS {
+    const { objective, walkers, fov } = DEFAULTS;
+    return this.bench.storeys.heights
+      ? { ...this.options.values, ...ROADMAP, objective, walkers, fov }
+      : this.options.values;
   }
 
   /** The timeline is as long as the chosen tour. */
@@ -111,7 +122,7 @@ export class TourTool implements Tool, Placer {
   }
 
   sync(): void {
-    const [{ snapshot, pace, scene }, { values }, { limits }] = [this.bench.project, this.options, this];
+    const [{ snapshot, pace, scene }, values, { limits }] = [this.bench.project, this.#values, this];
     const { objective, returning, walkers, effort } = values;
     const start = values.start === "clicked" ? this.#clicked : values.start;
     const [roadmap, search] = [
@@ -144,7 +155,7 @@ export class TourTool implements Tool, Placer {
 
   markers(): Marker[] {
     const start = this.options.values.start === "clicked" ? this.#clicked : this.tour?.start;
-    return start ? [{ id: "start", at: start.at, move: (place, gesture) => this.place(place, gesture) }] : [];
+    return start ? [{ id: "start", at: start, move: (place, gesture) => this.place(place, gesture) }] : [];
   }
 
   paint(sheet: Sheet): void {
@@ -183,7 +194,7 @@ export class TourTool implements Tool, Placer {
     if (this.bench.selected === "start") painter.discs(starts, [rgba(palette.ink, 0.25), 30]);
     painter.discs(starts, [paper, 18], [ink, 15], [paper, 9]);
     for (const [index, { place }] of this.#walkers.entries())
-      painter.discs([place.at], [paper, 18], [ink, 15], [rgba(this.#colour(index)), 11]);
+      painter.discs([place], [paper, 18], [ink, 15], [rgba(this.#colour(index)), 11]);
   }
 
   pins(): Pin[] {

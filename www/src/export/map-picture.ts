@@ -29,7 +29,7 @@ export class MapPicture {
     this.#map = canvasFor(this.#size, ratio);
     this.#easel = new SharedEasel(this.#map);
     const { name, settings } = bench.project.scene;
-    const caption = [...(bench.tool.lead?.() ?? []), guessedScale(settings)].join(" ");
+    const caption = [...(bench.tool.lead?.() ?? []), bench.terms, guessedScale(settings)].join(" ");
     this.frame = framed({
       title: name,
       caption,

@@ -5,15 +5,13 @@ import {
   type HeatStyle,
   Painter,
   type Rows,
+  STROKE_ROWS,
   type StrokeKind,
   type StrokeStyle,
 } from "../map/painter";
 import type { Colour } from "../map/palette";
 import type { Viewport } from "../map/viewport";
 import { Markup, short, svg } from "../ui/svg";
-
-/** How many numbers a row of each kind has, and which of its points are joined. */
-const ROWS = { dots: [2, 0, 0], lines: [4, 0, 1], walls: [4, 0, 1], rims: [6, 1, 2] } as const;
 
 export function hatch(id: string, colour: string): Markup {
   return svg`<pattern id="${id}" width="5.66" height="5.66" patternUnits="userSpaceOnUse" patternTransform="rotate(-45)"><path d="M2.83 0V5.66" stroke="${colour}"/></pattern>`;
@@ -60,9 +58,9 @@ export class SvgPainter extends Painter {
     const path =
       kind === "route"
         ? this.#route(rows, until)
-        : this.#path(rows, ROWS[kind][0], (row) => [
-            pointOf(row, ROWS[kind][1]),
-            pointOf(row, ROWS[kind][2]),
+        : this.#path(rows, STROKE_ROWS[kind][0], (row) => [
+            pointOf(row, STROKE_ROWS[kind][1]),
+            pointOf(row, STROKE_ROWS[kind][2]),
           ]);
     if (!path) return;
     const ends = dash ? svg`stroke-dasharray="${1.1 * dash} ${0.9 * dash}"` : svg`stroke-linecap="round"`;

@@ -10,7 +10,8 @@ export interface Drag {
 }
 
 export interface GestureTarget {
-  viewport: Viewport;
+  /** What a drag and the wheel move. */
+  readonly viewport: Pick<Viewport, "pan" | "zoom">;
   /** In another page, a plain wheel and a single finger scroll that page. */
   guest: boolean;
   changed(): void;
@@ -25,7 +26,6 @@ export interface GestureTarget {
 
 /** Turns mouse, trackpad and touch input into pans, zooms, drags and clicks. */
 export function listenForGestures(canvas: HTMLElement, target: GestureTarget): void {
-  const { viewport } = target;
   const pointers = new Map<number, Point>();
   let press: { from: Point; moved: boolean; drag?: Drag } | undefined;
   const pixelOf = (event: { clientX: number; clientY: number }): Point => {
@@ -58,8 +58,8 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
     const other = [...pointers.values()].find((pixel) => pixel !== now);
     if (press.drag) return press.drag.move(now);
     // In a pinch, the other finger holds its point of the level still.
-    if (other) viewport.zoom(Math.max(apart(other, now), 1) / Math.max(apart(other, was), 1), other);
-    else viewport.pan(now[0] - was[0], now[1] - was[1]);
+    if (other) target.viewport.zoom(Math.max(apart(other, now), 1) / Math.max(apart(other, was), 1), other);
+    else target.viewport.pan(now[0] - was[0], now[1] - was[1]);
     target.changed();
   });
 
@@ -95,9 +95,10 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
     if (isTrackpadScroll(event)) trackpadUntil = event.timeStamp + 300;
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);
     // Browsers report a trackpad pinch as a wheel with Ctrl held.
-    if (event.ctrlKey) viewport.zoom(Math.exp(-Math.max(-30, Math.min(pixels, 30)) / 100), pixelOf(event));
-    else if (event.timeStamp < trackpadUntil) viewport.pan(-event.deltaX, -event.deltaY);
-    else viewport.zoom(Math.exp(-pixels / 500), pixelOf(event));
+    if (event.ctrlKey)
+      target.viewport.zoom(Math.exp(-Math.max(-30, Math.min(pixels, 30)) / 100), pixelOf(event));
+    else if (event.timeStamp < trackpadUntil) target.viewport.pan(-event.deltaX, -event.deltaY);
+    else target.viewport.zoom(Math.exp(-pixels / 500), pixelOf(event));
     target.changed();
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });
@@ -109,7 +110,7 @@ export function listenForGestures(canvas: HTMLElement, target: GestureTarget): v
       event.preventDefault();
       const gesture = event as MouseEvent & { scale: number };
       if (type === "gesturechange" && pointers.size === 0)
-        viewport.zoom(gesture.scale / lastScale, pixelOf(gesture));
+        target.viewport.zoom(gesture.scale / lastScale, pixelOf(gesture));
       lastScale = gesture.scale;
       target.changed();
     });

@@ -52,21 +52,30 @@ export class MapView {
   draw(): void {
     const { bench } = this;
     this.#canvas.style.cursor = this.#input.cursor;
-    this.easel.draw(bench.viewport, this.#pixelRatio, (painter) => paintMap(bench, bench.viewport, painter));
+    const { space } = bench.storeys;
+    // The plan's canvas stays on top of the 3D view's, empty, and takes the input for both.
+    space?.draw([this.#canvas.width, this.#canvas.height], this.#pixelRatio);
+    this.easel.draw(
+      bench.viewport,
+      this.#pixelRatio,
+      (painter) => space || paintMap(bench, bench.viewport, painter),
+    );
   }
 
   /** The picture lies under the canvas, which is clear where nothing is painted. */
   layers(): TemplateResult {
     const { bench } = this;
-    const picture = backdrop(bench, bench.viewport);
+    const { space } = bench.storeys;
+    const picture = space ? undefined : backdrop(bench, bench.viewport);
     const pin = ([{ text, look }, [x, y]]: [Pin, Point]): TemplateResult =>
       html`<span class="pin ${look}" style="translate: ${x.toFixed(1)}px ${y.toFixed(1)}px">${text}</span>`;
     return html`${picture ? html`<img class="picture" alt="" width=${PICTURE_BOX} height=${PICTURE_BOX} src=${picture.data} style="transform: matrix(${picture.matrix.join()})" />` : nothing}
-      ${this.#canvas}
-      <div class="pins" aria-hidden="true">${pinsOf(bench, bench.viewport).map(pin)}</div>`;
+      ${space?.canvas ?? nothing} ${this.#canvas}
+      <div class="pins" aria-hidden="true">${space?.looking ? nothing : pinsOf(bench, bench.view).map(pin)}</div>`;
   }
 
-  scaleBar(): TemplateResult {
+  scaleBar(): TemplateResult | typeof nothing {
+    if (this.bench.storeys.space) return nothing;
     const { pixels, text } = scaleOf(this.bench, this.bench.viewport);
     return html`<div class="scale-bar" style="width: ${pixels}px">${text}</div>`;
   }

@@ -1,4 +1,5 @@
-import type { FillPaint, FloodPaint, HeatPaint, Point, StrokePaint } from "../../generated/api";
+import type { FillPaint, FloodPaint, HeatPaint, Position, StrokePaint } from "../../generated/api";
+import { type Located, planOf, rowsThrough } from "./lifts";
 import type { Colour } from "./palette";
 
 export type Rows = Float64Array | undefined;
@@ -8,6 +9,9 @@ export type FloodStyle = Omit<FloodPaint, "floor" | "teams">;
 export type HeatStyle = Omit<HeatPaint, "layer">;
 export type StrokeKind = "dots" | "lines" | "rims" | "route" | "walls";
 
+/** How many numbers a row of each kind has, and which of its points are joined. */
+export const STROKE_ROWS = { dots: [2, 0, 0], lines: [4, 0, 1], walls: [4, 0, 1], rims: [6, 1, 2] } as const;
+
 /** Takes one picture's paints, bottom first. */
 export abstract class Painter {
   abstract fill(rows: Rows, style: FillStyle, kind?: "triangles" | "fog"): void;
@@ -16,9 +20,17 @@ export abstract class Painter {
   abstract heat(rows: Rows, style: HeatStyle): void;
   abstract flood(floor: Float64Array, teams: [Float64Array, Colour][], style: FloodStyle): void;
 
+  /** Rows of three points in space, which only the 3D view shows. For lines in space, stroke `rowsBetween`. */
+  trianglesInSpace(_rows: Rows, _colour: Colour): void {}
+
+  /** With its height, if the level has any. */
+  positionOf(located: Located): Position {
+    return planOf(located);
+  }
+
   /** Discs of one colour inside another, outermost first, as `[colour, width]`. */
-  discs(points: Point[] | Rows, ...rings: [Colour, number][]): void {
-    const rows = Array.isArray(points) ? new Float64Array(points.flat()) : points;
+  discs(points: Located[] | Rows, ...rings: [Colour, number][]): void {
+    const rows = Array.isArray(points) ? rowsThrough(points.map((point) => this.positionOf(point))) : points;
     for (const [colour, width] of rings) this.stroke(rows, "dots", { colour, width });
   }
 }

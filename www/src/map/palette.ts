@@ -11,6 +11,8 @@ export interface Palette {
   fog: string;
   wall: string;
   edge: string;
+  /** Level geometry in the 3D view. */
+  solid: string;
   unwalkable: string;
   glass: string;
   door: string;
@@ -33,6 +35,7 @@ export const PALETTES = {
     fog: "#141a25",
     wall: "#4b586d",
     edge: "#8d9cb4",
+    solid: "#66748c",
     unwalkable: "#1f5a63",
     glass: "#a9e5e0",
     door: "#e0a36a",
@@ -51,6 +54,7 @@ export const PALETTES = {
     fog: "#b4bdcb",
     wall: "#566175",
     edge: "#2c3545",
+    solid: "#aab3c2",
     unwalkable: "#c3ebe8",
     glass: "#3aa6a0",
     door: "#a8601c",

@@ -9,7 +9,7 @@ const WIDEST = 180;
 const CLEARANCE = 12;
 
 /** Where to centre each pin, in pixels, so that none covers an earlier one. One with no room is left out. */
-export function layOutPins(pins: Pin[], toScreen: (at: Point) => Point): [Pin, Point][] {
+export function layOutPins(pins: Pin[], toScreen: (at: Pin["at"]) => Point): [Pin, Point][] {
   const placed: { pin: Pin; at: Point; width: number }[] = [];
   for (const pin of pins) {
     const [[x, y], width] = [toScreen(pin.at), Math.min(LETTER * pin.text.length + 8, WIDEST)];

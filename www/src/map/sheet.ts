@@ -1,7 +1,19 @@
-import type { FillPaint, Level, Link, Mark, PlanResponse, Point, Repair, Scene } from "../../generated/api";
+import type {
+  FillPaint,
+  Level,
+  Link,
+  Mark,
+  PlanResponse,
+  Point,
+  Repair,
+  Scene,
+  Shape,
+  Wall,
+} from "../../generated/api";
 import { barrierOf, figureOf, sideRows } from "../edit/items";
 import { memo } from "../memo";
 import type { Key } from "../tools/tool";
+import { lifted, liftsOf } from "./lifts";
 import type { Painter } from "./painter";
 import { type Palette, rgba, seriesColour } from "./palette";
 
@@ -13,22 +25,51 @@ export interface Subject {
   palette: Palette;
 }
 
-const doorRows = memo(({ shapes, walls }: Level) =>
+/** The items' sides, each at the height of its floor. */
+function outlines(items: (Shape | Wall | Mark)[], heights: number[] | undefined): Float64Array {
+  const each = items.flatMap((item) => {
+    const z = ("z" in item ? item.z : undefined) ?? heights?.[item.floor ?? 0] ?? Number.NaN;
+    return Array<number[]>(sideRows([figureOf(item)]).length / 4).fill([z]);
+  });
+  return lifted(sideRows(items.map(figureOf)), each);
+}
+
+const doorRows = memo(({ shapes, walls, heights }: Level) =>
   ["closed-door", "open-door"].map((door) =>
-    sideRows([...shapes, ...walls].filter((item) => barrierOf(item) === door).map(figureOf)),
+    outlines(
+      [...shapes, ...walls].filter((item) => barrierOf(item) === door),
+      heights,
+    ),
   ),
 );
-const markRows = memo((marks: Mark[]) =>
+/** Where one runs along the edge of a floor, the plan has a wall, but sight has a balcony. */
+const railingRows = memo(({ walls, heights = [] }: Level) =>
+  outlines(heights.length > 1 ? walls.filter(({ barrier }) => barrier === "stops-walking") : [], heights),
+);
+const markRows = memo((marks: Mark[], heights: number[] | undefined) =>
   ["area", "patrol", "group"].map((kind) =>
-    sideRows(marks.filter((mark) => mark.kind === kind).map(figureOf)),
+    outlines(
+      marks.filter((mark) => mark.kind === kind),
+      heights,
+    ),
   ),
 );
 const astrayRows = memo(
   (astray: Repair[]) => new Float64Array(astray.flatMap(({ at }): Point | [] => at ?? [])),
 );
 
+const linkEnds = memo((links: Float64Array | undefined) => {
+  const lifts = Array.from((links && liftsOf(links)) ?? []).filter((_, i) => i % 3 > 0);
+  return links && lifts.length > 0
+    ? lifted(
+        links.slice(),
+        lifts.map((z) => [z]),
+      )
+    : links;
+});
+
 /** Two barbs at the exit of each one-way link. */
-const arrowHeads = memo((links: Link[], pixel: number) => {
+const arrowHeads = memo(({ links, heights }: Level, pixel: number) => {
   const barbs = ({
     from,
     to: {
@@ -43,12 +84,20 @@ const arrowHeads = memo((links: Link[], pixel: number) => {
       y + 15 * pixel * Math.sin(back + turn),
     ]);
   };
-  return new Float64Array(links.filter((link) => link.one_way).flatMap(barbs));
+  const oneWay = links.filter((link) => link.one_way);
+  const exits = oneWay.map(({ to }) => [to.z ?? heights?.[to.floor ?? 0] ?? Number.NaN]);
+  return lifted(
+    new Float64Array(oneWay.flatMap(barbs)),
+    exits.flatMap((exit) => [exit, exit]),
+  );
 });
 
 /** Each kind of line over the floor, bottom first, with its place in the legend. */
 function features({ scene, plan, palette }: Subject): { rows?: Float64Array; key: Key; width: number }[] {
-  const [[closed, open], [areas, patrols, groups]] = [doorRows(scene.level), markRows(scene.markers.marks)];
+  const [[closed, open], [areas, patrols, groups]] = [
+    doorRows(scene.level),
+    markRows(scene.markers.marks, scene.level.heights),
+  ];
   const mark = seriesColour(palette, 3);
   return [
     {
@@ -56,10 +105,24 @@ function features({ scene, plan, palette }: Subject): { rows?: Float64Array; key
       key: { text: "Stops walking only", colour: palette.glass, look: "line" },
       width: 2,
     },
+    {
+      rows: railingRows(scene.level),
+      key: { text: "Railing or window", colour: palette.glass, look: "line" },
+      width: 3.5,
+    },
     { rows: plan?.screens, key: { text: "Stops sight only", colour: palette.muted, look: "dash" }, width: 2 },
     { rows: closed, key: { text: "Closed door", colour: palette.door, look: "line" }, width: 3.5 },
     { rows: open, key: { text: "Open door", colour: palette.door, look: "dash" }, width: 2 },
-    { rows: plan?.links, key: { text: "Link", colour: palette.ink, look: "dash" }, width: 1.5 },
+    { rows: plan?.gaps, key: { text: "Drop or jump", colour: palette.glass, look: "line" }, width: 0.6 },
+    {
+      rows: plan?.links,
+      key: {
+        text: scene.level.links.some(({ by }) => by) ? "Stairs, ladder, lift or link" : "Link",
+        colour: palette.ink,
+        look: "dash",
+      },
+      width: 1.5,
+    },
     { rows: areas, key: { text: "Named area", colour: mark, look: "dash" }, width: 1.25 },
     { rows: patrols, key: { text: "Patrol", colour: mark, look: "line" }, width: 2 },
     { rows: groups, key: { text: "Named points", colour: mark, look: "dot" }, width: 7 },
@@ -120,11 +183,11 @@ export class Sheet {
         dash: key.look === "dash" ? 4 : undefined,
       });
     }
-    painter.stroke(arrowHeads(subject.scene.level.links, this.pixel), "lines", {
+    painter.stroke(arrowHeads(subject.scene.level, this.pixel), "lines", {
       colour: rgba(palette.ink),
       width: 2,
     });
-    painter.discs(plan?.links, [rgba(palette.ink), 7], [rgba(palette.paper), 4]);
+    painter.discs(linkEnds(plan?.links), [rgba(palette.ink), 7], [rgba(palette.paper), 4]);
     painter.discs(astrayRows(subject.astray), [rgba(palette.blind, 0.45), 28], [rgba(palette.blind), 7]);
   }
 }

@@ -1,4 +1,4 @@
-import type { Bounds, Point } from "../../generated/api";
+import type { Bounds, Point, Position } from "../../generated/api";
 
 /** Past this zoom, the GPU's single precision would show. */
 const MOST_ZOOM = 2000;
@@ -37,6 +37,10 @@ export class Viewport {
     return new Float64Array([x0, y0, x1, y0, x1, y1, x0, y0, x1, y1, x0, y1]);
   }
 
+  get stage(): Rect {
+    return this.#stage;
+  }
+
   get stageMiddle(): Point {
     const { x, y, width, height } = this.#stage;
     return [x + width / 2, y + height / 2];
@@ -73,7 +77,7 @@ export class Viewport {
     return { viewport, size };
   }
 
-  toScreen([x, y]: Point): Point {
+  toScreen([x, y]: Position): Point {
     return [
       this.#size[0] / 2 + (x - this.centre[0]) * this.scale,
       this.#size[1] / 2 - (y - this.centre[1]) * this.scale * this.up,
@@ -100,8 +104,9 @@ export class Viewport {
   }
 
   /** Moves in on a point or a box. */
-  show(target: Bounds | Point): void {
-    if (Array.isArray(target)) this.#lookAt(target, Math.max(this.scale, 6 * this.#scaleToFit(this.level)));
+  show(target: Bounds | Position): void {
+    if (Array.isArray(target))
+      this.#lookAt([target[0], target[1]], Math.max(this.scale, 6 * this.#scaleToFit(this.level)));
     else this.#lookAt(middle(target), Math.max(0.5 * this.#scaleToFit(target), this.#scaleToFit(this.level)));
   }
 

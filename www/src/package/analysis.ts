@@ -7,6 +7,7 @@ import type {
   NamedStart,
   Place,
   Point,
+  Position,
   Repair,
   Request,
   Response,
@@ -21,17 +22,18 @@ import type { Kind, RequestOf, ResponseOf } from "../engine/messages.js";
 
 /** A job works for about this long before it lets other tasks run. */
 const SLICE_MS = 16;
+const OPTIONAL_SETTINGS = ["scale_is_guess", "eye_height", "target_height", "rays", "adaptive"];
 
 export type Content = string | Uint8Array | ArrayBuffer | Blob;
-/** A point, or a place with its floor and side. */
-export type Where = Point | Place;
+/** A point, one with its height, or a place with its floor and side. */
+export type Where = Position | Place;
 /** A request's own fields, each of which may be left out. */
 export type Asking<K extends Kind> = Partial<Omit<RequestOf<K>, "type">>;
 
 export interface OpenOptions {
   /** The file's name, for messages and for the scene's title. */
   name?: string;
-  /** Files that the level refers to, such as tilesets, by name. */
+  /** Files that the level refers to, such as tilesets, by name. Also a 3D level's navmesh, geometry or spawns. */
   companions?: Record<string, Content>;
   choices?: Partial<Choices>;
   settings?: Partial<Settings>;
@@ -65,11 +67,11 @@ export async function open(level: Content | Scene, options: OpenOptions = {}): P
       ? { scene: level, repairs: [] }
       : await imported(level, options);
   const unknown = Object.keys(options.settings ?? {}).find(
-    (key) => !(key in scene.settings) && key !== "scale_is_guess",
+    (key) => !(key in scene.settings) && !OPTIONAL_SETTINGS.includes(key),
   );
   if (unknown)
     throw refusal(
-      `there is no setting named ${unknown}. There are: ${Object.keys(scene.settings).join(", ")}`,
+      `there is no setting named ${unknown}. There are: ${[...new Set([...Object.keys(scene.settings), ...OPTIONAL_SETTINGS])].join(", ")}`,
     );
   const known = options.settings?.metres_per_unit === undefined ? {} : { scale_is_guess: false };
   const settings = { ...scene.settings, ...known, ...options.settings };
@@ -78,7 +80,7 @@ export async function open(level: Content | Scene, options: OpenOptions = {}): P
 
 async function imported(
   level: Content,
-  { name, companions = {}, choices }: OpenOptions,
+  { name, companions = {}, choices, settings }: OpenOptions,
 ): Promise<{ scene: Scene; repairs: Repair[] }> {
   if (typeof level === "string" && /^[^\s(#]{1,260}\.[a-z][a-z\d]{1,5}$/i.test(level))
     throw refusal(`${level} looks like a path. Read the file, and pass its content`);
@@ -96,7 +98,7 @@ async function imported(
   return importer.importLevel(
     files.map(([file]) => file),
     contents,
-    { layers: {}, floor_at: [], ...choices },
+    { layers: {}, floor_at: [], metres_per_unit: settings?.metres_per_unit, ...choices },
   );
 }
 
@@ -105,7 +107,7 @@ function refusal(message: string): Error {
 }
 
 function placeOf(where: Where): Place {
-  return "length" in where ? { at: [...where] } : where;
+  return "length" in where ? { at: [where[0], where[1]], z: where[2] } : where;
 }
 
 function cameraOf(camera: Where | Camera): Camera {

@@ -2,20 +2,28 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Barrier } from "../../generated/api";
 import type { Editor } from "../edit/editor";
-import { barrierOf, type Item, isLink, isShape, isWall } from "../edit/items";
+import { barrierOf, type Item, isLink, isOn, isShape, isWall, itemsOf } from "../edit/items";
 import { BARRIERS, PENS, type Pen } from "../edit/pens";
 import { pictureWidth, readPicture, withPictureWidth } from "../edit/tracing";
 import { answer, fileButton, numberField, selectField, textField, toggle } from "../ui/controls";
 import { count, percent, squareMetres } from "../ui/format";
+import { floorName } from "../ui/storey-bar";
 import type { EditTool } from "./edit-tool";
+
+/** From one floor to the next, in metres. */
+const STOREY = 3;
 
 export function editPanel(tool: EditTool): TemplateResult {
   const { editor } = tool;
   const pen = (option: Pen | undefined): TemplateResult =>
     html`<button aria-pressed=${editor.pen === option} @click=${() => editor.choosePen(option)}>${option?.title ?? "Select"}</button>`;
   const { pen: current, barriers } = editor;
+  const { drawn, levels } = editor.bench.storeys;
+  const pens = PENS.filter(({ title, takesBarrier, climbs }) =>
+    drawn ? !climbs || levels.length > 1 : title !== "Floor" && !takesBarrier,
+  );
   return html`${lead(tool)}
-    <div class="pens" role="group" aria-label="Draw">${[undefined, ...PENS].map(pen)}</div>
+    <div class="pens" role="group" aria-label="Draw">${[undefined, ...pens].map(pen)}</div>
     ${
       current?.takesBarrier
         ? keyed(
@@ -27,7 +35,7 @@ export function editPanel(tool: EditTool): TemplateResult {
         : nothing
     }
     ${editor.draft.length > 0 ? html`<button @click=${() => editor.choosePen(editor.pen)}>Finish the ${editor.pen?.title.toLowerCase()}</button>` : nothing}
-    ${tool.checks.panel()} ${selection(editor)} ${snapping(editor)} ${tracing(editor)}`;
+    ${tool.checks.panel()} ${selection(editor)} ${drawn ? floors(editor) : nothing} ${snapping(editor)} ${tracing(editor)}`;
 }
 
 function lead({ bench: { info, project }, coverage }: EditTool): TemplateResult {
@@ -59,7 +67,19 @@ function selection(editor: Editor): TemplateResult {
 function properties(editor: Editor, first: Item): TemplateResult | typeof nothing {
   const { selected } = editor;
   if (isLink(first) && selected.every(isLink)) {
-    return html`${numberField({ label: "Takes", unit: "s", value: first.seconds, min: 0 }, (seconds = 0) => editor.change((item) => ({ ...item, seconds })))}
+    const { drawn, levels } = editor.bench.storeys;
+    const end = (label: string, key: "from" | "to"): TemplateResult =>
+      selectField(
+        label,
+        levels.map((_, floor): [string, string] => [String(floor), floorName(floor)]),
+        String(first[key].floor ?? 0),
+        (floor) =>
+          editor.change((item) =>
+            isLink(item) ? { ...item, [key]: { ...item[key], floor: Number(floor) || undefined } } : item,
+          ),
+      );
+    return html`${drawn && levels.length > 1 ? [end("Starts on", "from"), end("Ends on", "to")] : nothing}
+    ${numberField({ label: first.by === "stairs" || first.by === "ladder" ? "Besides its length, takes" : "Takes", unit: "s", value: first.seconds, min: 0 }, (seconds = 0) => editor.change((item) => ({ ...item, seconds })))}
     ${toggle("One way only", first.one_way, (one_way) => editor.change((item) => ({ ...item, one_way })))}
     <button @click=${() => editor.change((item) => (isLink(item) ? { ...item, from: item.to, to: item.from } : item))}>Reverse</button>`;
   }
@@ -67,9 +87,43 @@ function properties(editor: Editor, first: Item): TemplateResult | typeof nothin
   const kinds: [Barrier | "floor", string][] = selected.every(isShape)
     ? [["floor", "Floor"], ...BARRIERS]
     : BARRIERS;
-  return selectField("Kind", kinds, barrierOf(first) ?? "floor", (kind) =>
-    editor.change((item) => ({ ...item, barrier: kind === "floor" ? undefined : kind }) as Item),
-  );
+  const unit = editor.bench.project.scene.settings.metres_per_unit;
+  const height = "height" in first ? first.height : undefined;
+  const setKind = (kind: Barrier | "floor"): void =>
+    editor.change(
+      (item) => ({ ...item, barrier: kind === "floor" ? undefined : kind, height: undefined }) as Item,
+    );
+  const setHeight = (metres?: number): void =>
+    editor.change((item) => ({ ...item, height: metres && metres / unit }));
+  const isCover = selected.every((item) => barrierOf(item) === "stops-walking");
+  return html`${selectField("Kind", kinds, barrierOf(first) ?? "floor", setKind)}
+    ${isCover ? numberField({ label: "Stops sight up to", unit: "m", value: height && height * unit, min: 0, blank: "never" }, setHeight) : nothing}`;
+}
+
+function floors({ bench: { project, storeys } }: Editor): TemplateResult {
+  const [{ level, settings, markers }, { levels, floor }] = [project.scene, storeys];
+  const unit = settings.metres_per_unit;
+  const set = (heights: number[], chosen: number): void => {
+    project.edit({ level: { ...level, heights: heights.length > 1 ? heights : undefined } });
+    storeys.floor = chosen;
+  };
+  const places = [
+    markers.start,
+    ...markers.cameras.map(({ place }) => place),
+    ...markers.teams.flatMap(({ spawns }) => spawns),
+  ];
+  const isSpare =
+    floor > 0 &&
+    floor === levels.length - 1 &&
+    !itemsOf(project.scene).some((item) => isOn(item, floor)) &&
+    places.every((place) => place?.floor !== floor);
+  return html`<section>
+    ${levels.length > 1 ? numberField({ label: `${floorName(floor)} lies at`, unit: "m", value: (levels[floor] ?? 0) * unit, min: -1e4 }, (metres = 0) => set(levels.with(floor, metres / unit), floor)) : nothing}
+    <div class="buttons">
+      <button @click=${() => set([...levels, Math.max(...levels) + STOREY / unit], levels.length)}>Add a floor above</button>
+      ${isSpare ? html`<button @click=${() => set(levels.slice(0, -1), 0)}>Remove this floor</button>` : nothing}
+    </div>
+  </section>`;
 }
 
 function snapping(editor: Editor): TemplateResult {

@@ -18,12 +18,13 @@ const MOST_HANDLES = 2000;
 /** Draws and reshapes the level, with the cameras' views following along. */
 export class EditTool implements Tool {
   readonly showsPicture = true;
+  readonly planOnly = true;
   readonly editor: Editor;
   readonly input: EditInput;
   readonly coverage: Query<"coverage">;
   readonly checks: LiveChecks;
   readonly #views: Query<"view">;
-  readonly #outlines = memo((items: Item[]) => sideRows(items.map(figureOf)));
+  readonly #outlines = memo(sideRows);
   readonly #highlight = memo((items: Item[], selection: number[], ring: number | undefined) => {
     const whole = selection.flatMap((index) => items[index] ?? []).map(figureOf);
     const figures = whole.map(
@@ -88,10 +89,10 @@ export class EditTool implements Tool {
       });
     }
     painter.fill(this.#views.value?.fans, { colour: rgba(palette.light, 0.14) });
-    painter.stroke(this.#outlines(editor.items), "lines", { colour: rgba(palette.muted, 0.8), width: 1 });
+    painter.stroke(this.#outlines(editor.figures), "lines", { colour: rgba(palette.muted, 0.8), width: 1 });
     sheet.walls(bench.project.scene.picture !== undefined);
     painter.discs(
-      bench.project.scene.markers.cameras.map(({ place }) => place.at),
+      bench.project.scene.markers.cameras.map(({ place }) => place),
       [paper, 11],
       [rgba(palette.light), 8],
     );

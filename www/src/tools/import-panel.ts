@@ -3,6 +3,8 @@ import type { Layer, Role } from "../../generated/api";
 import { apart } from "../map/gestures";
 import { answer, numberField, selectField, toggle } from "../ui/controls";
 import { count, metres, sentence, squareMetres } from "../ui/format";
+import { floorName } from "../ui/storey-bar";
+import { spaceSettings } from "./import-space";
 import type { ImportTool } from "./import-tool";
 
 const MOST_LISTED_LAYERS = 300;
@@ -26,6 +28,13 @@ const ROLES: [Role, string][] = [
   ["ignore", "Ignore"],
 ];
 
+const ROLES_IN_SPACE: [Role, string][] = [
+  ["solid", "Level geometry"],
+  ["floor", "Navmesh"],
+  ["ignore", "Ignore"],
+];
+const FLOORS = Array.from({ length: 16 }, (_, floor): [string, string] => [String(floor), floorName(floor)]);
+
 export function importPanel(tool: ImportTool): TemplateResult {
   const { open, imported } = tool;
   const { format, layers } = imported;
@@ -37,8 +46,10 @@ export function importPanel(tool: ImportTool): TemplateResult {
       ${format === "picture" ? html`<button @click=${() => tool.traceByHand()}>Trace by hand</button>` : nothing}
     </div>
     ${open.pristine ? nothing : toggle(revision, tool.revising, (on) => tool.setRevising(on))}
-    ${scale(tool)} ${format === "picture" || format === "ros" ? pixels(tool) : nothing} ${floor(tool)}
-    ${layers.length > 0 ? html`<section><h3>Layers</h3>${layers.slice(0, MOST_LISTED_LAYERS).map((layer) => layerRow(tool, layer))}</section>` : nothing}`;
+    ${scale(tool)} ${format === "picture" || format === "ros" ? pixels(tool) : nothing}
+    ${imported.space ? spaceSettings(tool, imported.space) : floor(tool)}
+    ${layers.length > 0 ? html`<section><h3>Layers</h3>${layers.slice(0, MOST_LISTED_LAYERS).map((layer) => layerRow(tool, layer))}</section>` : nothing}
+    ${layers.length > 1 && !imported.space ? storeys(tool) : nothing}`;
 }
 
 function lead({ bench: { info }, preview, error }: ImportTool): TemplateResult {
@@ -125,8 +136,31 @@ function layerRow(tool: ImportTool, { name, count: size, role, suggested }: Laye
   };
   return selectField(
     html`${name} <small>${size}</small>`,
-    ROLES.filter(([option]) => option !== "auto" || suggested === "auto"),
+    tool.imported.space
+      ? ROLES_IN_SPACE
+      : ROLES.filter(([option]) => option !== "auto" || suggested === "auto"),
     role,
     set,
   );
+}
+
+/** An SVG layer is listed once for each of its styles, and they all lie on one floor. */
+function storeys(tool: ImportTool): TemplateResult {
+  const { floors = {}, storey_height } = tool.choices;
+  const names = new Set(tool.imported.layers.map(({ name }) => name.split(" / ")[0] ?? name));
+  const put = (name: string, floor: number): void => {
+    const raised = Object.entries({ ...floors, [name]: floor }).filter(([, number]) => number > 0);
+    tool.choose({
+      floors: Object.fromEntries(raised),
+      metres_per_unit: tool.preview.scene.settings.scale_is_guess
+        ? undefined
+        : tool.preview.scene.settings.metres_per_unit,
+    });
+  };
+  return html`<details>
+    <summary>Stack layers as floors</summary>
+    <p class="note">Links named stairs, ladder or lift lead to the next floor up. More can be drawn under Edit.</p>
+    ${[...names].slice(0, MOST_LISTED_LAYERS).map((name) => selectField(`Floor of ${name}`, FLOORS, String(floors[name] ?? 0), (floor) => put(name, Number(floor))))}
+    ${numberField({ label: "Floor to floor", unit: "m", value: storey_height, min: 0.1, max: 1000, blank: "3" }, (height) => tool.choose({ storey_height: height }))}
+  </details>`;
 }

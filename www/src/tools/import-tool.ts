@@ -85,11 +85,14 @@ export class ImportTool implements Tool {
   setScale(metresAUnit: number): void {
     this.#scale = metresAUnit;
     this.preview.setScale(metresAUnit);
+    // The scale decides where a body fits, and how high a storey is.
+    if (this.imported.space || this.choices.floors) this.choose({ metres_per_unit: metresAUnit });
   }
 
   pick(what: ImportTool["picking"]): void {
     this.picking = this.picking === what ? "nothing" : what;
     if (what === "scale") this.ruler = [];
+    this.bench.storeys.outlook = "plan";
     this.bench.changed();
   }
 
@@ -116,11 +119,7 @@ export class ImportTool implements Tool {
     sheet.floor(picture ? { colour: rgba(seriesColour(palette, 0), 0.3) } : undefined);
     sheet.walls(picture !== undefined);
     markers.teams.forEach(({ spawns }, team) => {
-      painter.discs(
-        spawns.map(({ at }) => at),
-        [paper, 14],
-        [rgba(seriesColour(palette, team)), 10],
-      );
+      painter.discs(spawns, [paper, 14], [rgba(seriesColour(palette, team)), 10]);
     });
     painter.stroke(sideRows([{ rings: [this.ruler], form: "open" }]), "lines", {
       colour: rgba(palette.ink),
@@ -136,7 +135,7 @@ export class ImportTool implements Tool {
 
   pins(): Pin[] {
     const { start } = this.preview.scene.markers;
-    return start ? [{ text: "Start", at: start.at, look: "tag" }] : [];
+    return start ? [{ text: "Start", at: start, look: "tag" }] : [];
   }
 
   legend(): Key[] {

@@ -1,12 +1,23 @@
 import type { TemplateResult } from "lit";
-import type { Bounds, ExportFormat, Place, Point, Request, ToolOption, Viewing } from "../../generated/api";
+import type {
+  Bounds,
+  ExportFormat,
+  Place,
+  Point,
+  Position,
+  Request,
+  ToolOption,
+  Viewing,
+} from "../../generated/api";
 import type { Clock } from "../clock";
 import type { Project } from "../document/project";
 import type { Kind } from "../engine/messages";
 import type { Query, Work } from "../engine/query";
 import type { Drag } from "../map/gestures";
+import type { Located } from "../map/lifts";
 import type { Palette } from "../map/palette";
 import type { Sheet } from "../map/sheet";
+import type { Storeys } from "../map/storeys";
 import type { Viewport } from "../map/viewport";
 import type { Options } from "../options";
 import type { ChartSpec } from "../ui/chart";
@@ -28,6 +39,7 @@ export interface Bench {
   readonly project: Project;
   readonly info: Query<"info">;
   readonly viewport: Viewport;
+  readonly storeys: Storeys;
   readonly palette: Palette;
   readonly autoplay: boolean;
   readonly compares: boolean;
@@ -38,13 +50,17 @@ export interface Bench {
   showAs(view: Viewing): void;
   changed(): void;
   tell(notice: Notice): void;
-  show(target: Bounds | Point): void;
+  show(target: Bounds | Position): void;
+  /** The nearest place on the floor within this many pixels of a pixel, if any. */
+  snap(pixel: Point, pixels: number, walkable: boolean): Promise<Place | undefined>;
 }
 
 /** Something on the map that can be dragged. */
 export interface Marker {
   id: string;
-  at: Point;
+  at: Located;
+  /** The way that it faces, in degrees. */
+  heading?: number;
   /** A handle belongs to another marker, and may leave the floor. */
   owner?: string;
   move(place: Place, gesture: unknown): void;
@@ -54,7 +70,7 @@ export interface Marker {
 /** Text on the map. */
 export interface Pin {
   text: string;
-  at: Point;
+  at: Located;
   look: "area" | "tag" | "tag later";
 }
 
@@ -91,7 +107,7 @@ export interface Placer {
   readonly needsFooting: boolean;
   place?(place: Place): void;
   /** With no point, the pointer has left the map. */
-  hover?(point: Point | undefined): void;
+  hover?(place: Place | undefined): void;
   markers(): Marker[];
 }
 
@@ -117,6 +133,8 @@ export interface Tool {
   readonly placer?: Placer;
   readonly input?: DirectInput;
   readonly showsPicture?: boolean;
+  /** It has no 3D view. */
+  readonly planOnly?: boolean;
   readonly clock?: Clock;
   readonly options?: Pick<Options<Record<string, ToolOption>>, "save" | "restore">;
   /** Asks for whatever the scene now needs. Called before every frame. */

@@ -40,7 +40,7 @@ export function levelPanel({ project, info: { value: info } }: Bench): TemplateR
       <summary>Level <small>${info ? `${size(0)} × ${size(1)}` : ""}</small></summary>
       ${info ? html`<p class="note">${squareMetres(info.area * unit ** 2)} of floor in ${count(info.components, "part")}, with ${count(info.vertices, "corner")}.</p>` : nothing}
       ${numberField({ label: "Scale: one unit is", unit: "m", value: unit, min: 1e-6 }, (value = unit) => project.setScale(value))}
-      ${numberField({ label: "Body radius", unit: "m", value: radius * unit, min: 0 }, (value = 0) => project.setSettings({ radius: value / unit }))}
+      ${project.scene.level.terrain ? nothing : numberField({ label: "Body radius", unit: "m", value: radius * unit, min: 0 }, (value = 0) => project.setSettings({ radius: value / unit }))}
     </details>`;
 }
 

@@ -1,12 +1,14 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
+import { hasFloor } from "../document/project";
 import type { Work } from "../engine/query";
 import type { Studio } from "../studio";
 import { type ToolName, WORKSPACES } from "../tools/workspaces";
 import { answer, choice } from "./controls";
 import { sentence } from "./format";
 import { levelPanel, placeList, scaleWarning } from "./level-panel";
+import { sightSettings, terms } from "./storey-bar";
 
 export function sidePanel(studio: Studio): TemplateResult {
   const holds = (tools: [ToolName, string][]): boolean => tools.some(([name]) => name === studio.toolName);
@@ -15,14 +17,14 @@ export function sidePanel(studio: Studio): TemplateResult {
   const tools = WORKSPACES.find(([, each]) => holds(each))?.[1] ?? [];
   const { importing, tool, project, work } = studio;
   // An empty level is how drawing begins, and no fault.
-  const blank = studio.toolName === "edit" && !importing && project.scene.level.shapes.length === 0;
+  const blank = studio.toolName === "edit" && !importing && !hasFloor(project.scene.level);
   return html`<aside class="panel card" role=${importing ? "dialog" : "complementary"} aria-label=${importing ? "Import" : "Results"}>
     ${importing ? html`<h2>Import ${project.scene.source?.file}</h2>` : html`<nav aria-label="Workspaces">${WORKSPACES.map(tab)}</nav>`}
     <div class="body">
       ${tools.length > 1 && !importing ? choice("Question", tools, studio.toolName, (name) => studio.chooseTool(name)) : nothing}
       ${blank ? nothing : trouble(studio, work)}
-      <div class="findings" aria-busy=${tool.stale || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${tool.lead ? answer(...tool.lead()) : nothing}${keyed(tool, tool.panel())}</div>
-      ${importing ? nothing : [scaleWarning(project), levelPanel(studio)]}
+      <div class="findings" aria-busy=${tool.stale || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${tool.lead ? answer(...tool.lead()) : nothing}${terms(studio)}${keyed(tool, tool.panel())}</div>
+      ${importing ? nothing : [sightSettings(studio), scaleWarning(project), levelPanel(studio)]}
       ${placeList(studio, "Markers off the floor", studio.subject.astray)}
       ${guard([studio.info.value, project.importRepairs], () => placeList(studio, "Repairs", [...project.importRepairs, ...(studio.info.value?.repairs ?? [])]))}
     </div>

@@ -1,9 +1,11 @@
 // What floats over the map: the tool strip and messages.
+
 import { html, nothing, type TemplateResult } from "lit";
 import type { Studio } from "../studio";
 import type { ToolName } from "../tools/workspaces";
 import { fileButton } from "./controls";
 import { type IconName, iconButton } from "./icons";
+import { SPACE_HINTS } from "./storey-bar";
 
 export const TOOL_BUTTONS: { name: ToolName; icon: IconName; label: string; key: string }[] = [
   { name: "tour", icon: "start", label: "Place the start", key: "s" },
@@ -13,7 +15,7 @@ export const TOOL_BUTTONS: { name: ToolName; icon: IconName; label: string; key:
 ];
 
 export function toolStrip(studio: Studio): TemplateResult {
-  const { viewport, placing } = studio;
+  const { view: viewport, placing } = studio;
   const view = (icon: IconName, label: string, move: () => void): TemplateResult =>
     iconButton(icon, label, () => {
       move();
@@ -40,9 +42,10 @@ export function messages(studio: Studio): TemplateResult {
   const progress = (text: string, value: number | undefined, cancel: () => void): TemplateResult =>
     html`<p class="card message progress">${text}<progress aria-label=${text} value=${value ?? nothing}></progress><button class="link" @click=${cancel}>Cancel</button></p>`;
   return html`<div class="messages">
-    <p class="hint">${studio.placing ? studio.tool.hint : "Drag a marker to move it, or the map to pan."}</p>
+    <p class="hint">${studio.storeys.outlook !== "plan" ? SPACE_HINTS[studio.storeys.outlook] : studio.placing ? studio.tool.hint : "Drag a marker to move it, or the map to pan."}</p>
     ${studio.autosave.error ? html`<p class="card message alert" role="alert">Your latest edits are not kept. ${studio.autosave.error} Press Save to keep them as a file, or delete old levels under Levels.</p>` : nothing}
-    ${opening ? progress(`Opening ${opening}`, undefined, () => studio.cancelOpening()) : nothing}
+    ${opening ? progress(`Opening ${opening}`, studio.baked, () => studio.cancelOpening()) : nothing}
+    ${studio.importing?.stale ? progress("Reading it again", studio.baked, () => studio.cancelOpening()) : nothing}
     ${studio.busy ? progress("Working", done || undefined, () => studio.haltWork()) : nothing}
     ${
       notice

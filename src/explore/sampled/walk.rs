@@ -1,0 +1,219 @@
+//! Walks between eyes that together see the samples, in the order that a strategy gives.
+
+use super::cover::{Post, RAY};
+use crate::InputError;
+use crate::explore::{Meter, Strategy, Tour, Viewpoint};
+use crate::mesh::{Spot, Surfaces};
+use crate::sight::{Lens, Panorama};
+use crate::walk::{DistanceField, Graph, Landmarks, Router};
+
+/// Stands for the distance to a stop that no route leads to, so that sums still compare.
+const NO_WAY: f64 = 1e30;
+
+pub struct Ramble<'a> {
+    pub surfaces: &'a Surfaces,
+    pub graph: (&'a Graph, &'a Landmarks),
+    pub panorama: &'a Panorama,
+    pub wanted: &'a [u32],
+    /// The tour ends once it has seen this share of those.
+    pub share: f64,
+    pub range: Option<f64>,
+    /// The walker looks round at least this often along a leg.
+    pub stride: f64,
+    pub meter: &'a Meter,
+}
+
+pub struct Walked {
+    pub tour: Tour,
+    /// Each sample that was seen, wanted or not, with the distance walked by then.
+    pub seen: Vec<(u32, f64)>,
+}
+
+struct Progress {
+    walked: Walked,
+    unseen: Vec<u32>,
+    missing: Vec<bool>,
+    missing_count: usize,
+    area: f64,
+}
+
+impl Ramble<'_> {
+    /// The posts must stand where a walker can.
+    pub async fn tour(
+        &self,
+        start: Spot,
+        posts: &[Post],
+        strategy: Strategy,
+        returning: bool,
+    ) -> Result<Walked, InputError> {
+        let Surfaces { walk, sight, .. } = self.surfaces;
+        let feet = posts.iter().map(|post| walk.carry(post.mount.spot, sight).unwrap_or(start));
+        // The start comes last.
+        let stops: Vec<Spot> = feet.chain([start]).collect();
+        let mut table = Vec::new();
+        for (index, &stop) in stops.iter().enumerate() {
+            let flood = DistanceField::new(self.graph.0, &[stop])?;
+            table
+                .push(stops.iter().map(|&other| flood.distance(other).unwrap_or(NO_WAY)).collect::<Vec<_>>());
+            self.meter.report(0.7 + 0.2 * index as f64 / stops.len() as f64);
+            self.meter.pause().await;
+        }
+        if strategy != Strategy::Optimised {
+            return Ok(self.follow(&stops, posts, &table, strategy, None, false).await);
+        }
+        let order = shortest_order(&table, returning);
+        let mut best = self.follow(&stops, posts, &table, strategy, Some(&order), returning).await;
+        // The order is of all the stops, and a greedy walk may happen to need fewer.
+        for rival in [Strategy::Nearest, Strategy::MaxUnionDistance] {
+            let other = self.follow(&stops, posts, &table, rival, None, returning).await;
+            let score =
+                |walked: &Walked| (walked.tour.last().share.min(self.share), -walked.tour.last().distance);
+            best = if score(&other) > score(&best) { other } else { best };
+        }
+        Ok(best)
+    }
+
+    async fn follow(
+        &self,
+        stops: &[Spot],
+        posts: &[Post],
+        table: &[Vec<f64>],
+        strategy: Strategy,
+        order: Option<&[usize]>,
+        returning: bool,
+    ) -> Walked {
+        let (unseen, mut here) = (self.panorama.all(), posts.len());
+        let mut missing = vec![false; unseen.len()];
+        self.wanted.iter().for_each(|&sample| missing[sample as usize] = true);
+        let walked = Walked { tour: Tour { viewpoints: Vec::new() }, seen: Vec::new() };
+        let mut progress = Progress { walked, unseen, missing, missing_count: self.wanted.len(), area: 0.0 };
+        self.look(&mut progress, stops[here], 0.0, false);
+        let mut left: Vec<usize> = order.map_or_else(|| (0..posts.len()).collect(), Vec::from);
+        while progress.walked.tour.last().share < self.share {
+            let gain = |stop: usize| {
+                self.panorama.area(posts[stop].seen.iter().filter(|&&s| progress.missing[s as usize]))
+            };
+            left.retain(|&stop| table[here][stop] < NO_WAY && gain(stop) > 0.0);
+            let optics = &self.panorama.optics;
+            let eye =
+                self.surfaces.sight.carry(stops[here], &self.surfaces.walk).map(|spot| optics.eye(spot));
+            let cost = |stop: usize| {
+                let distance = table[here][stop];
+                let in_sight =
+                    || eye.is_some_and(|eye| optics.sees(eye, optics.target(posts[stop].mount.spot)));
+                let rank = match strategy {
+                    Strategy::Farthest => -distance,
+                    Strategy::NearestNonVisible => f64::from(in_sight()),
+                    Strategy::MaxUnion => -gain(stop),
+                    Strategy::MaxUnionDistance => -gain(stop) / distance.max(self.stride / 100.0),
+                    _ => 0.0,
+                };
+                // A drop is left until it cuts off the fewest stops.
+                (left.iter().filter(|&&other| table[stop][other] == NO_WAY).count(), rank, distance)
+            };
+            let costs = left.iter().map(|&stop| (cost(stop), stop));
+            let greedy =
+                || costs.reduce(|best, other| if other.0 < best.0 { other } else { best }).map(|best| best.1);
+            let Some(next) = (if order.is_some() { left.first().copied() } else { greedy() }) else { break };
+            left.retain(|&stop| stop != next);
+            self.go(&mut progress, stops[next], self.share).await;
+            here = next;
+        }
+        if returning {
+            self.go(&mut progress, stops[posts.len()], f64::INFINITY).await;
+        }
+        progress.walked
+    }
+
+    /// Stops early once a share is seen.
+    async fn go(&self, progress: &mut Progress, goal: Spot, share: f64) {
+        let (&Viewpoint { spot: start, distance: before, .. }, mut router) =
+            (progress.walked.tour.last(), Router::default());
+        let ((graph, landmarks), walk) = (self.graph, &self.surfaces.walk);
+        let Some(length) = router.find(graph, landmarks, start, goal).map(|route| route.length) else {
+            return;
+        };
+        let mut bends: Vec<_> =
+            router.steps_back().map(|step| (graph.spot(step.node), step.distance, step.by_link)).collect();
+        bends.reverse();
+        let mut last = (start, 0.0);
+        for (spot, distance, by_link) in bends.into_iter().chain([(goal, length, false)]) {
+            let parts = if by_link { 1.0 } else { ((distance - last.1) / self.stride).ceil() };
+            let between = (1..parts as usize).map(|part| (distance - last.1) * part as f64 / parts);
+            let between = between.filter_map(|along| {
+                Some((walk.spot_along(last.0, spot.point, along)?, last.1 + along, false))
+            });
+            for (spot, distance, by_link) in
+                between.chain((by_link || parts > 0.0).then_some((spot, distance, by_link)))
+            {
+                if progress.walked.tour.last().share >= share {
+                    return;
+                }
+                self.look(progress, spot, before + distance, by_link);
+                self.meter.spend(RAY * progress.unseen.len() as u64).await;
+            }
+            last = (spot, distance);
+        }
+    }
+
+    fn look(&self, progress: &mut Progress, spot: Spot, distance: f64, by_link: bool) {
+        let (Surfaces { walk, sight, .. }, lens) =
+            (self.surfaces, Lens { range: self.range, ..Lens::default() });
+        for sample in sight
+            .carry(spot, walk)
+            .iter()
+            .flat_map(|&eye| self.panorama.take(eye, &lens, &mut progress.unseen))
+        {
+            progress.walked.seen.push((sample, distance));
+            if std::mem::take(&mut progress.missing[sample as usize]) {
+                progress.area += self.panorama.area(&[sample]);
+                progress.missing_count -= 1;
+            }
+        }
+        let share =
+            if progress.missing_count == 0 { 1.0 } else { progress.area / self.panorama.area(self.wanted) };
+        progress.walked.tour.viewpoints.push(Viewpoint { spot, distance, share, by_link, heading: None });
+    }
+}
+
+/// All stops but the last, which is the start. Cheapest insertion, improved by moving runs of stops either
+/// way round. Distances need not be the same both ways.
+fn shortest_order(table: &[Vec<f64>], returning: bool) -> Vec<usize> {
+    let start = table.len() - 1;
+    let step = |from: usize, to: Option<&usize>| {
+        to.or(returning.then_some(&start)).map_or(0.0, |&to| table[from][to])
+    };
+    let inner = |run: &[usize]| run.windows(2).map(|pair| table[pair[0]][pair[1]]).sum::<f64>();
+    let price = |order: &[usize], at: usize, run: &[usize]| {
+        let before = at.checked_sub(1).map_or(start, |i| order[i]);
+        table[before][run[0]] + step(run[run.len() - 1], order.get(at)) - step(before, order.get(at))
+    };
+    let cheapest = |order: &[usize], run: &[usize]| {
+        let prices = (0..=order.len()).map(|at| (price(order, at, run), at));
+        let (price, at) =
+            prices.fold((f64::INFINITY, 0), |best, other| if other.0 < best.0 { other } else { best });
+        (price + inner(run), at)
+    };
+    let mut order = Vec::new();
+    for stop in crate::geometry::ranked(&table[start][..start]).into_iter().rev() {
+        order.insert(cheapest(&order, &[stop]).1, stop);
+    }
+    for _ in 0..8 {
+        for (first, count) in
+            (0..start).flat_map(|first| (1..=(start - first).min(12)).map(move |count| (first, count)))
+        {
+            let run: Vec<usize> = order.drain(first..first + count).collect();
+            let reversed: Vec<usize> = run.iter().rev().copied().collect();
+            let options = [
+                (&run, (price(&order, first, &run) + inner(&run), first)),
+                (&run, cheapest(&order, &run)),
+                (&reversed, cheapest(&order, &reversed)),
+            ];
+            let (run, (_, at)) = options
+                .into_iter()
+                .fold(options[0], |best, other| if other.1.0 < best.1.0 { other } else { best });
+            order.splice(at..at, run.iter().copied());
+        }
+    }
+    order
+}
