@@ -193,7 +193,7 @@ impl Engine {
             methods.narrow.then(|| "Narrow lines are not searched for.".into()),
 Solid::assumed(level).filter(|_| methods.rays).map(Into::into),
             methods.plan.then(|| {
-                let edges = if level.terrain.is_some() { " The navmesh's edges count as walls." } else { "" };
+                let edges = if level.terrain.is_some() { " The navmesh's edges count as walls, though they lie a body's radius inside them." } else { "" };
                 format!("Worked out in plan, on each floor by itself: eye height, low cover and sight between floors are ignored.{edges}")
             }),
         ];

@@ -73,9 +73,13 @@ impl Arena<'_> {
     pub fn trip_from(&self, from: &Footing, flood: &DistanceField, to: &Footing) -> Option<Trip> {
         // Two areas can cross with no corner of one in the other.
         if let (Footing::Floor(a), Footing::Floor(b)) = (from, to)
-            && let Some(point) = a.common_point(b)
+            && let Some(spot) = a.common_point(b)
         {
-            return Some(Trip { seconds: 0.0, distance: 0.0, route: vec![point; 2] });
+            return Some(Trip {
+                seconds: 0.0,
+                distance: 0.0,
+                route: vec![self.graph.mesh().position_of(spot); 2],
+            });
         }
         self.trip(flood, to)
     }

@@ -13,13 +13,15 @@ const RAILING_REACH: f64 = 0.1;
 #[derive(Debug)]
 pub struct Solid {
     pub soup: Soup,
+    /// The tops of drawn low cover, which the soup has too. Whoever is at a spot under one stands on it.
+    pub lids: Soup,
 }
 
 impl Solid {
     pub fn new(level: &Level, surfaces: &Surfaces, metres_per_unit: f64) -> Result<Self, InputError> {
         let mesh = &surfaces.sight;
         if let Some(geometry) = level.terrain.as_ref().and_then(|terrain| terrain.geometry.as_ref()) {
-            return Ok(Self { soup: geometry.unpack()? });
+            return Ok(Self { soup: geometry.unpack()?, lids: Soup::default() });
         }
         let mut soup = Soup::default();
         mesh.triangles().for_each(|triangle| soup.add(&mesh.corners_in_space(triangle)));
@@ -28,7 +30,9 @@ impl Solid {
             Some(terrain) => wall_in(terrain, surfaces, &mut soup),
             None => extrude(level, mesh, metres_per_unit, &mut soup),
         }
-        Ok(Self { soup })
+        let lids = lids(level);
+        soup.append(&lids);
+        Ok(Self { soup, lids })
     }
 
     /// Where a navmesh has no level geometry, what stands in for it. A sentence, for beside each result.
@@ -122,15 +126,23 @@ fn extrude(level: &Level, mesh: &Mesh, unit: f64, soup: &mut Soup) {
     for (wall, height) in railings.iter().filter_map(|wall| Some((wall, wall.height?))) {
         wall.points.windows(2).for_each(|line| add_side([line[0], line[1]], wall.floor, height));
     }
-    let covers = || level.shapes.iter().filter_map(|shape| Some((shape, shape.height?)));
-    for (shape, height) in covers() {
+
+    for (shape, height) in covers(level) {
         shape
             .rings
             .iter()
             .flat_map(|ring| convex::sides(ring))
             .for_each(|side| add_side(side, shape.floor, height));
     }
-    for (shape, height) in covers() {
+}
+
+fn covers(level: &Level) -> impl Iterator<Item = (&Shape, f64)> {
+    level.shapes.iter().filter_map(|shape| Some((shape, shape.height?)))
+}
+
+fn lids(level: &Level) -> Soup {
+    let mut soup = Soup::default();
+    for (shape, height) in covers(level) {
         let alone = Level {
             shapes: vec![Shape { barrier: None, height: None, ..shape.clone() }],
             ..Level::default()
@@ -141,4 +153,5 @@ fn extrude(level: &Level, mesh: &Mesh, unit: f64, soup: &mut Soup) {
         lid.triangles()
             .for_each(|triangle| soup.add(&lid.corners(triangle).map(|corner| corner.at_height(top))));
     }
+    soup
 }

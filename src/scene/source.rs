@@ -160,6 +160,9 @@ impl Scene {
         new.level.shapes.extend(self.level.shapes.iter().filter(|shape| shape.drawn).cloned());
         new.level.walls.extend(self.level.walls.iter().filter(|wall| wall.drawn).cloned());
         new.level.links.extend(self.level.links.iter().filter(|link| link.drawn).cloned());
+        if new.level.heights.len() < self.level.heights.len() && new.level.terrain.is_none() {
+            new.level.heights.clone_from(&self.level.heights);
+        }
         let settings = super::Settings { y_down: new.settings.y_down, ..self.settings };
         Scene {
             name: self.name.clone(),

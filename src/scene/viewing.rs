@@ -22,6 +22,12 @@ pub struct Viewing {
     /// The playback speed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<f64>,
+    /// In a level with heights, nothing above this one is shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slice: Option<f64>,
+    /// Whether such a level is shown in 3D.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub orbit: Option<bool>,
     /// The id of the selected marker.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selected: Option<String>,

@@ -14,6 +14,7 @@ const CLEARANCE: f64 = 0.01;
 pub struct Optics {
     mesh: Arc<Mesh>,
     caster: Caster,
+    lids: Caster,
     /// Of the eye, the target and the clearance, in the level's units.
     lengths: [f64; 3],
     settings: Settings,
@@ -26,6 +27,7 @@ impl Optics {
         Self {
             mesh: mesh.clone(),
             caster: Caster::new(&solid.soup),
+            lids: Caster::new(&solid.lids),
             lengths: [eye, target, CLEARANCE].map(|metres| metres / settings.metres_per_unit),
             settings: *settings,
         }
@@ -58,6 +60,8 @@ impl Optics {
         let inward = convex::middle(&self.mesh.corners(spot.triangle)) - spot.point;
         let point = spot.point + inward * (clearance / inward.length()).min(0.5);
         let foot = self.mesh.position(Spot { point, ..spot });
+        let reach = foot.raised((1.5 * self.mesh.headroom()).min(1e4 * clearance));
+        let foot = self.lids.first_hit(foot, reach).map_or(foot, |share| foot.towards(reach, share));
         // A navmesh may cut through the steps that it lies on, so the search starts halfway up.
         let (waist, head) = (foot.raised((height / 2.0).min(60.0 * clearance)), foot.raised(height));
         self.caster.first_hit(waist, head).map_or(head, |share| waist.towards(head, share).raised(-clearance))

@@ -81,13 +81,15 @@ impl Zone {
     }
 
     /// A point that lies in both zones, if they overlap.
-    pub fn common_point(&self, other: &Self) -> Option<Point> {
+    pub fn common_point(&self, other: &Self) -> Option<Spot> {
         let mut clipper = convex::Clipper::default();
         self.pieces().find_map(|(triangle, piece)| {
             let sides: Vec<_> = convex::sides(piece).map(|[a, b]| HalfPlane::new(a, b - a, 0.0)).collect();
             let mut others =
                 other.filed[triangle.index()].iter().map(|&other_piece| &other.corners[other_piece as usize]);
-            others.find_map(|other| clipper.clip(other, &sides).map(convex::middle))
+            others.find_map(|other| {
+                clipper.clip(other, &sides).map(|part| Spot { point: convex::middle(part), triangle })
+            })
         })
     }
 

@@ -181,7 +181,8 @@ fn every_sample_opens_whole_and_needs_no_repair() {
     for sample in samples {
         let Imported { scene, repairs, .. } = read(std::fs::read(sample.unwrap().path()).unwrap());
         let surfaces = Surfaces::new(&scene.level).unwrap();
-        assert_eq!((repairs, surfaces.repairs, surfaces.walk.component_areas().len()), (vec![], vec![], 1));
+        assert_eq!((repairs, surfaces.repairs), (vec![], vec![]));
+        assert_eq!(surfaces.walk.component_areas().len(), scene.level.heights.len().max(1));
         let spawns = scene.markers.teams.iter().flat_map(|team| &team.spawns);
         assert!(
             spawns.chain([&scene.markers.start.unwrap()]).all(|&place| surfaces.walk.locate(place).is_some())

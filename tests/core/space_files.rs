@@ -193,7 +193,7 @@ fn awpy_areas_are_joined_only_as_their_links_say() {
 
 #[test]
 fn the_layers_of_a_flat_file_can_be_stacked_as_floors() {
-    let feature = |layer: &str, role: &str, kind: &str, coordinates: Value| json!({"type": "Feature", "properties": {"layer": layer, "role": role}, "geometry": {"type": kind, "coordinates": coordinates}});
+    let feature = |layer: &str, role: &str, kind: &str, coordinates: Value| json!({"type": "Feature", "properties": {"layer": layer, "kind": role}, "geometry": {"type": kind, "coordinates": coordinates}});
     let room = json!([[[0, 0], [400, 0], [400, 400], [0, 400], [0, 0]]]);
     let features = [
         feature("Hall", "floor", "Polygon", room.clone()),

@@ -128,6 +128,10 @@ fn low_cover_hides_a_crouching_player_but_not_a_standing_one() {
         assert!(!sees(level, &crouching, at(1.0, 5.0, 0.0), at(7.3, 5.0, 0.0)));
         assert!(sees(level, &crouching, at(1.0, 5.0, 0.0), at(5.0, 5.0, 0.0)));
     }
+    assert!(
+        sees(&drawn, &crouching, at(1.0, 5.0, 0.0), at(6.2, 5.0, 0.0)),
+        "a spot under cover is on top of it"
+    );
 }
 
 #[test]

@@ -141,6 +141,8 @@ export class Workbench implements Bench {
       window: this.viewport.window,
       time: clock?.paused,
       rate: clock?.chosenRate,
+      slice: this.storeys.chosenSlice,
+      orbit: this.storeys.outlook === "orbit" || undefined,
       selected: this.selected,
       options: options?.save(),
       baseline: this.toolName === "compare" ? this.project.baseline : undefined,
@@ -204,7 +206,7 @@ export class Workbench implements Bench {
   }
 
   /** Shows the scene as a sender saw it. What the view does not say starts afresh. */
-  showAs({ tool, window, time, rate, selected, options, baseline }: Viewing): void {
+  showAs({ slice, orbit, tool, window, time, rate, selected, options, baseline }: Viewing): void {
     if (baseline) this.project.compareWith(baseline);
     for (const each of Object.values(this.tools)) each.clock?.restart(this.autoplay);
     const name = toolNamed(tool);
@@ -214,6 +216,7 @@ export class Workbench implements Bench {
     this.selected = selected;
     this.#fitted = undefined;
     this.#window = window;
+    this.storeys.restore(slice, orbit);
   }
 
   tell(notice: Notice | undefined): void {

@@ -7,9 +7,6 @@ use crate::mesh::{Spot, Surfaces};
 use crate::sight::{Lens, Panorama};
 use crate::walk::{DistanceField, Graph, Landmarks, Router};
 
-/// Stands for the distance to a stop that no route leads to, so that sums still compare.
-const NO_WAY: f64 = 1e30;
-
 pub struct Ramble<'a> {
     pub surfaces: &'a Surfaces,
     pub graph: (&'a Graph, &'a Landmarks),
@@ -27,6 +24,10 @@ pub struct Walked {
     pub tour: Tour,
     /// Each sample that was seen, wanted or not, with the distance walked by then.
     pub seen: Vec<(u32, f64)>,
+    /// The posts that it went to.
+    visited: Vec<usize>,
+    /// Whether it left out one that would have added something, short of its share.
+    stranded: bool,
 }
 
 struct Progress {
@@ -53,47 +54,61 @@ impl Ramble<'_> {
         let mut table = Vec::new();
         for (index, &stop) in stops.iter().enumerate() {
             let flood = DistanceField::new(self.graph.0, &[stop])?;
-            table
-                .push(stops.iter().map(|&other| flood.distance(other).unwrap_or(NO_WAY)).collect::<Vec<_>>());
+            table.push(
+                stops.iter().map(|&other| flood.distance(other).unwrap_or(f64::INFINITY)).collect::<Vec<_>>(),
+            );
             self.meter.report(0.7 + 0.2 * index as f64 / stops.len() as f64);
             self.meter.pause().await;
         }
         if strategy != Strategy::Optimised {
-            return Ok(self.follow(&stops, posts, &table, strategy, None, false).await);
+            return Ok(self.follow(&stops, posts, &table, strategy, &[], false).await);
         }
-        let order = shortest_order(&table, returning);
-        let mut best = self.follow(&stops, posts, &table, strategy, Some(&order), returning).await;
-        // The order is of all the stops, and a greedy walk may happen to need fewer.
-        for rival in [Strategy::Nearest, Strategy::MaxUnionDistance] {
-            let other = self.follow(&stops, posts, &table, rival, None, returning).await;
-            let score =
-                |walked: &Walked| (walked.tour.last().share.min(self.share), -walked.tour.last().distance);
-            best = if score(&other) > score(&best) { other } else { best };
+        // A greedy walk sees much on its way, and so needs few of the stops. Those are then put in a better order.
+        let mut walks = Vec::new();
+        for greedy in [Strategy::Nearest, Strategy::MaxUnionDistance] {
+            let walked = self.follow(&stops, posts, &table, greedy, &[], returning).await;
+            let order = shortest_order(&table, &walked.visited, returning);
+            walks.extend([
+                walked,
+                self.follow(&stops, posts, &table, Strategy::Nearest, &order, returning).await,
+            ]);
         }
-        Ok(best)
+        let cost = |walked: &Walked| {
+            (if walked.stranded { -walked.tour.last().share } else { -2.0 }, walked.tour.last().distance)
+        };
+        Ok(walks
+            .into_iter()
+            .reduce(|best, other| if cost(&other) < cost(&best) { other } else { best })
+            .expect("there are four"))
     }
 
+    /// Takes the stops of `order` first, and then any others by the strategy.
     async fn follow(
         &self,
         stops: &[Spot],
         posts: &[Post],
         table: &[Vec<f64>],
         strategy: Strategy,
-        order: Option<&[usize]>,
+        order: &[usize],
         returning: bool,
     ) -> Walked {
         let (unseen, mut here) = (self.panorama.all(), posts.len());
         let mut missing = vec![false; unseen.len()];
         self.wanted.iter().for_each(|&sample| missing[sample as usize] = true);
-        let walked = Walked { tour: Tour { viewpoints: Vec::new() }, seen: Vec::new() };
+        let walked = Walked {
+            tour: Tour { viewpoints: Vec::new() },
+            seen: Vec::new(),
+            visited: Vec::new(),
+            stranded: false,
+        };
         let mut progress = Progress { walked, unseen, missing, missing_count: self.wanted.len(), area: 0.0 };
         self.look(&mut progress, stops[here], 0.0, false);
-        let mut left: Vec<usize> = order.map_or_else(|| (0..posts.len()).collect(), Vec::from);
+        let mut left: Vec<usize> = (0..posts.len()).collect();
         while progress.walked.tour.last().share < self.share {
             let gain = |stop: usize| {
                 self.panorama.area(posts[stop].seen.iter().filter(|&&s| progress.missing[s as usize]))
             };
-            left.retain(|&stop| table[here][stop] < NO_WAY && gain(stop) > 0.0);
+            left.retain(|&stop| gain(stop) > 0.0);
             let optics = &self.panorama.optics;
             let eye =
                 self.surfaces.sight.carry(stops[here], &self.surfaces.walk).map(|spot| optics.eye(spot));
@@ -109,12 +124,17 @@ impl Ramble<'_> {
                     _ => 0.0,
                 };
                 // A drop is left until it cuts off the fewest stops.
-                (left.iter().filter(|&&other| table[stop][other] == NO_WAY).count(), rank, distance)
+                (left.iter().filter(|&&other| table[stop][other] == f64::INFINITY).count(), rank, distance)
             };
-            let costs = left.iter().map(|&stop| (cost(stop), stop));
+            let is_open = |stop: &&usize| left.contains(stop) && table[here][**stop].is_finite();
+            let costs = left.iter().filter(is_open).map(|&stop| (cost(stop), stop));
             let greedy =
                 || costs.reduce(|best, other| if other.0 < best.0 { other } else { best }).map(|best| best.1);
-            let Some(next) = (if order.is_some() { left.first().copied() } else { greedy() }) else { break };
+            let Some(next) = order.iter().find(is_open).copied().or_else(greedy) else {
+                progress.walked.stranded = !left.is_empty();
+                break;
+            };
+            progress.walked.visited.push(next);
             left.retain(|&stop| stop != next);
             self.go(&mut progress, stops[next], self.share).await;
             here = next;
@@ -176,9 +196,14 @@ impl Ramble<'_> {
     }
 }
 
-/// All stops but the last, which is the start. Cheapest insertion, improved by moving runs of stops either
+/// The table ends with the start. The order is improved by moving runs of stops, either
 /// way round. Distances need not be the same both ways.
-fn shortest_order(table: &[Vec<f64>], returning: bool) -> Vec<usize> {
+fn shortest_order(table: &[Vec<f64>], stops: &[usize], returning: bool) -> Vec<usize> {
+    // Longer than any order that can be walked, and yet finite, so that sums still compare.
+    let no_way = table.len() as f64
+        * table.iter().flatten().filter(|far| far.is_finite()).fold(1.0, |most: f64, &far| most.max(far));
+    let table: Vec<Vec<f64>> =
+        table.iter().map(|row| row.iter().map(|far| far.min(no_way)).collect()).collect();
     let start = table.len() - 1;
     let step = |from: usize, to: Option<&usize>| {
         to.or(returning.then_some(&start)).map_or(0.0, |&to| table[from][to])
@@ -194,13 +219,10 @@ fn shortest_order(table: &[Vec<f64>], returning: bool) -> Vec<usize> {
             prices.fold((f64::INFINITY, 0), |best, other| if other.0 < best.0 { other } else { best });
         (price + inner(run), at)
     };
-    let mut order = Vec::new();
-    for stop in crate::geometry::ranked(&table[start][..start]).into_iter().rev() {
-        order.insert(cheapest(&order, &[stop]).1, stop);
-    }
+    let mut order = stops.to_vec();
     for _ in 0..8 {
-        for (first, count) in
-            (0..start).flat_map(|first| (1..=(start - first).min(12)).map(move |count| (first, count)))
+        for (first, count) in (0..stops.len())
+            .flat_map(|first| (1..=(stops.len() - first).min(12)).map(move |count| (first, count)))
         {
             let run: Vec<usize> = order.drain(first..first + count).collect();
             let reversed: Vec<usize> = run.iter().rev().copied().collect();

@@ -118,6 +118,9 @@ struct Buffer {
     uri: Option<String>,
 }
 
+/// Reads the number that some bytes begin with.
+type Decoder = fn(&[u8]) -> f64;
+
 /// Where the three axes and the origin go.
 #[derive(Clone, Copy)]
 struct Transform([Point3; 4]);
@@ -318,7 +321,7 @@ impl Data<'_> {
         let count = accessor.count.min(4 * MOST_TRIANGLES as u64) as usize;
         check_count(count / 3)?;
         let Some(view) = accessor.buffer_view.filter(|_| count > 0) else { return Ok(vec![[0.0; N]; count]) };
-        let (size, largest, number): (usize, f64, fn(&[u8]) -> f64) = match accessor.component_type {
+        let (size, largest, number): (usize, f64, Decoder) = match accessor.component_type {
             5120 => (1, 127.0, |b| (b[0] as i8).into()),
             5121 => (1, 255.0, |b| b[0].into()),
             5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),

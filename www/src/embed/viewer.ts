@@ -90,7 +90,7 @@ export class Viewer extends Screen {
     // Unless it plays or has a moment of its own, it shows the end.
     const still = time ?? view.time ?? Number.POSITIVE_INFINITY;
     bench.project.replace(authored.version);
-    bench.showAs({ ...view, time: autoplay && bench.autoplay ? time : still });
+    bench.showAs({ ...view, orbit: false, time: autoplay && bench.autoplay ? time : still });
     if (autoplay && bench.autoplay) this.play();
   }
 

@@ -103,7 +103,7 @@ function work(): void {
 
 const ERRANDS: Errands = {
   async open(files, choices, revises) {
-const id = errandId;
+    const id = errandId;
     await loaded("importer");
     const contents = [];
     for (const file of files) {

@@ -49,11 +49,15 @@ export class Storeys {
     return [Math.min(...all), Math.max(...all) + OVER_FLOOR / this.#unit];
   }
 
+  /** Absent until the user has sliced this level. */
+  get chosenSlice(): number | undefined {
+    return this.#slice?.id === this.bench.project.snapshot.id ? this.#slice.height : undefined;
+  }
+
   /** Nothing above this height is shown. */
   get slice(): number {
     const [low, high] = this.range;
-    const chosen = this.#slice?.id === this.bench.project.snapshot.id ? this.#slice.height : high;
-    return Math.max(low, Math.min(chosen, high));
+    return Math.max(low, Math.min(this.chosenSlice ?? high, high));
   }
 
   set slice(height: number) {
@@ -115,6 +119,13 @@ export class Storeys {
       bench.tell({ text: `The 3D view did not start: ${(error as Error).message}`, alert: true });
     }
     bench.changed();
+  }
+
+  /** As a sender saw it. */
+  restore(slice: number | undefined, orbit = false): void {
+    this.#slice = slice === undefined ? undefined : { id: this.bench.project.snapshot.id, height: slice };
+    this.outlook = "plan";
+    if (orbit) void this.show("orbit");
   }
 
   sync(): void {

@@ -34,7 +34,7 @@ export function storeyBar({ storeys, project, tool }: Workbench): TemplateResult
   const view = ([name, label, title]: (typeof OUTLOOKS)[number]): TemplateResult =>
     html`<button title=${title} aria-pressed=${outlook === name} ?disabled=${name !== "plan" && (tool.planOnly || !storeys.heights)} @click=${() => storeys.show(name)}>${label}</button>`;
   const floor = ([number, z]: [number, number]): TemplateResult =>
-    html`<button aria-pressed=${storeys.floor === number} @click=${() => Object.assign(storeys, { floor: number })}>${drawn ? html`${floorName(number)} <small>${height(z)}</small>` : `At ${height(z)}`}</button>`;
+    html`<button aria-pressed=${storeys.floor === number} @click=${() => Object.assign(storeys, { floor: number })}>${drawn ? html`${floorName(number)} <span class="floor-height">${height(z)}</span>` : `At ${height(z)}`}</button>`;
   const slide = (event: Event): void => {
     const share = (event.target as HTMLInputElement).valueAsNumber / 100;
     storeys.slice = range[0] * (1 - share) + range[1] * share;
