@@ -75,6 +75,18 @@ test("level geometry is baked, flooded in 3D, and seen from a marker", async ({ 
   await expect.poll(async () => app.difference(before, await page.screenshot())).toBeGreaterThan(0.05);
 });
 
+test("a level that cannot be baked as guessed opens the dialog with the settings to try", async ({ app }) => {
+  await app.pick(
+    "model.obj",
+    DECK.replace(/^v .*$/gm, (line) => line.replace(/[\d.]+/g, (number) => `${number / 20}`)),
+  );
+  await expect(app.answer).toContainText("nothing in it is walkable");
+  await expect(app.button("Import")).toBeDisabled();
+  await app.type("One unit is", "20");
+  await expect(app.answer).toContainText("of floor");
+  await expect(app.button("Import")).toBeEnabled();
+});
+
 test("a floor is added in the editor and joined by stairs", async ({ app, page }) => {
   await app.open();
   await app.button("Edit the level (E)").click();

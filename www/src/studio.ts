@@ -1,4 +1,4 @@
-import type { Viewing } from "../generated/api";
+import type { Imported, Viewing } from "../generated/api";
 import { readScene } from "../generated/levelscope.js";
 import { Autosave, type Saved } from "./document/autosave";
 import {
@@ -139,22 +139,34 @@ export class Studio extends Workbench {
     if ("dropped" in outcome) return;
     this.opening = undefined;
     this.#held = files;
-    if ("error" in outcome)
+    // A file that was read but could not be baked needs the dialog, which has the settings to try.
+    if ("error" in outcome && this.baked === undefined)
       return this.tell({ text: outcome.error, alert: true, wantsFile: outcome.wantsFile });
-    if (outcome.value.format === "scene") {
-      const { version, view } = opened(outcome.value.scene);
+    const imported: Imported =
+      "value" in outcome
+        ? outcome.value
+        : {
+            scene: { ...blankScene(), name: files[0]?.name ?? "" },
+            repairs: [],
+            format: "obj",
+            layers: [],
+            space: null,
+          };
+    if (imported.format === "scene") {
+      const { version, view } = opened(imported.scene);
       return this.#open(version, view);
     }
     this.leaveTool();
     this.importing = new ImportTool(
       this,
       files,
-      outcome.value,
+      imported,
       this.own.history.now,
       this.files,
       (version, trace) =>
         version ? this.#open(version, trace ? { tool: "edit" } : undefined) : this.cancelOpening(),
     );
+    if ("error" in outcome) this.importing.error = outcome.error;
     this.tell(undefined);
   }
 

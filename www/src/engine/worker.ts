@@ -116,9 +116,16 @@ const ERRANDS: Errands = {
       contents.push(new Uint8Array(bytes));
     }
     const names = files.map((file) => file.name);
-    return importer.importLevel(names, contents, choices, revises, (share) =>
-      send({ type: "progress", id, share, best: null }),
-    );
+    let baking = false;
+    try {
+      return importer.importLevel(names, contents, choices, revises, (share) => {
+        baking = true;
+        send({ type: "progress", id, share, best: null });
+      });
+    } catch (error) {
+      const crashed = baking && error instanceof WebAssembly.RuntimeError;
+      throw crashed ? "the bake failed. Try a slightly different cell or body radius" : error;
+    }
   },
   writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),

@@ -1,5 +1,5 @@
 // Rows of points are in plan. In a level with heights, each row also has a lift: a floor number and two heights.
-import type { Place, Position } from "../../generated/api";
+import type { Place, Position } from "../../generated/api.js";
 
 /** A point of the plan, a point in space, or a stored place. */
 export type Located = Position | Place;
@@ -48,4 +48,9 @@ export function positionIn(rows: Float64Array, index: number): Position {
   const [x = 0, y = 0] = rows.subarray(2 * index);
   const z = liftsOf(rows)?.[3 * index + 1];
   return z === undefined ? [x, y] : [x, y, z];
+}
+
+/** The height of each point in a flat list of an answer, such as a tour's path. Empty in a flat level. */
+export function heightsOf(points: Float64Array): number[] {
+  return Array.from(liftsOf(points) ?? []).filter((_, index) => index % 3 === 1);
 }

@@ -4,6 +4,7 @@ import { LevelScopeElement } from "../embed/element.js";
 export type * from "../../generated/api.js";
 export type { Answer } from "../embed/element.js";
 export type { Kind, RequestOf, ResponseOf } from "../engine/messages.js";
+export { heightsOf } from "../map/lifts.js";
 export * from "./analysis.js";
 export { LevelScopeElement };
 

@@ -47,9 +47,9 @@ export function importPanel(tool: ImportTool): TemplateResult {
     </div>
     ${open.pristine ? nothing : toggle(revision, tool.revising, (on) => tool.setRevising(on))}
     ${scale(tool)} ${format === "picture" || format === "ros" ? pixels(tool) : nothing}
-    ${imported.space ? spaceSettings(tool, imported.space) : floor(tool)}
+    ${tool.is3d ? spaceSettings(tool) : floor(tool)}
     ${layers.length > 0 ? html`<section><h3>Layers</h3>${layers.slice(0, MOST_LISTED_LAYERS).map((layer) => layerRow(tool, layer))}</section>` : nothing}
-    ${layers.length > 1 && !imported.space ? storeys(tool) : nothing}`;
+    ${layers.length > 1 && !tool.is3d ? storeys(tool) : nothing}`;
 }
 
 function lead({ bench: { info }, preview, error }: ImportTool): TemplateResult {
@@ -136,9 +136,7 @@ function layerRow(tool: ImportTool, { name, count: size, role, suggested }: Laye
   };
   return selectField(
     html`${name} <small>${size}</small>`,
-    tool.imported.space
-      ? ROLES_IN_SPACE
-      : ROLES.filter(([option]) => option !== "auto" || suggested === "auto"),
+    tool.is3d ? ROLES_IN_SPACE : ROLES.filter(([option]) => option !== "auto" || suggested === "auto"),
     role,
     set,
   );

@@ -1,11 +1,12 @@
 // The import dialog's settings for a 3D file.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Body, SpaceReading, Up } from "../../generated/api";
+import type { Body, Up } from "../../generated/api";
 import { numberField, selectField, toggle } from "../ui/controls";
 import { count, metres } from "../ui/format";
 import type { ImportTool } from "./import-tool";
 
-const AXES: [Up, string][] = [
+const AXES: [Up | "", string][] = [
+  ["", "Guess"],
   ["y", "Y, as in Unity"],
   ["z", "Z, as in Unreal"],
 ];
@@ -18,23 +19,32 @@ const BODY: [keyof Body, label: string, unit: string, min: number, max: number][
   ["jump", "Jumps across", "m", 0, 20],
 ];
 
-export function spaceSettings(tool: ImportTool, space: SpaceReading): TemplateResult {
-  const { choices, imported } = tool;
-  const body = choices.body ?? space.body;
-  const baked = space.cell !== null;
+/** If no bake has yet succeeded, what was guessed is not known, and the fields are blank. */
+export function spaceSettings(tool: ImportTool): TemplateResult {
+  const {
+    choices,
+    imported: { format, space },
+  } = tool;
+  const [baked, up] = [space?.cell !== null, choices.up ?? space?.up];
   const field = ([key, label, unit, min, max]: (typeof BODY)[number]): TemplateResult =>
-    numberField({ label, unit, min, max, value: body[key] }, (value = body[key]) =>
-      tool.choose({ body: { ...body, [key]: value } }),
+    numberField(
+      { label, unit, min, max, value: choices.body?.[key] ?? space?.body[key], blank: "default" },
+      (value) => {
+        const others = Object.entries(choices.body ?? {}).filter(([other]) => other !== key);
+        tool.choose({
+          body: Object.fromEntries(value === undefined ? others : [...others, [key, value]]) as Body,
+        });
+      },
     );
-  const geometry = count(space.triangles, "triangle");
+  const geometry = count(space?.triangles ?? 0, "triangle");
   const source = baked
     ? `Baked from ${geometry}.`
-    : `A ready navmesh, ${space.triangles > 0 ? `with ${geometry} of level geometry` : "with no level geometry. For true sightlines, open both files together"}.`;
+    : `A ready navmesh, with ${space?.triangles ? `${geometry} of level geometry` : "no level geometry. For true sightlines, open both files together"}.`;
   return html`<section>
-    <p class="note">${source} It is ${metres(space.size[2])} high.</p>
-    ${imported.format === "awpy" ? nothing : selectField(choices.up ? "Up axis" : "Up axis, guessed", AXES, choices.up ?? space.up, (up) => tool.choose({ up }))}
+    ${space ? html`<p class="note">${source} It is ${metres(space.size[2])} high.</p>` : nothing}
+    ${format === "awpy" ? nothing : selectField(choices.up ? "Up axis" : "Up axis, guessed", AXES, up ?? "", (axis) => tool.choose({ up: axis || undefined }))}
     ${baked ? BODY.map(field) : nothing}
-    ${baked ? numberField({ label: "Bake in cells of", unit: "m", value: choices.cell, min: 0.005, max: 20, blank: space.cell?.toFixed(2) }, (cell) => tool.choose({ cell })) : nothing}
+    ${baked ? numberField({ label: "Bake in cells of", unit: "m", value: choices.cell, min: 0.005, max: 20, blank: space?.cell?.toFixed(2) ?? "auto" }, (cell) => tool.choose({ cell })) : nothing}
     ${toggle("Leave out islands that no spawn reaches", choices.reachable_only ?? false, (on) => tool.choose({ reachable_only: on || undefined }))}
   </section>`;
 }

@@ -64,6 +64,10 @@ export class ImportTool implements Tool {
     return HINTS[this.picking];
   }
 
+  get is3d(): boolean {
+    return ["gltf", "obj", "awpy"].includes(this.imported.format);
+  }
+
   get ready(): boolean {
     const { info } = this.bench;
     return !this.stale && !this.error && !info.pending && info.value !== undefined;
@@ -86,7 +90,7 @@ export class ImportTool implements Tool {
     this.#scale = metresAUnit;
     this.preview.setScale(metresAUnit);
     // The scale decides where a body fits, and how high a storey is.
-    if (this.imported.space || this.choices.floors) this.choose({ metres_per_unit: metresAUnit });
+    if (this.is3d || this.choices.floors) this.choose({ metres_per_unit: metresAUnit });
   }
 
   pick(what: ImportTool["picking"]): void {

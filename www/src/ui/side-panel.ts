@@ -16,10 +16,10 @@ export function sidePanel(studio: Studio): TemplateResult {
     html`<button aria-current=${holds(tools)} @click=${() => holds(tools) || studio.chooseTool(tools[0]?.[0] ?? "tour")}>${title}</button>`;
   const tools = WORKSPACES.find(([, each]) => holds(each))?.[1] ?? [];
   const { importing, tool, project, work } = studio;
-  // An empty level is how drawing begins, and no fault.
-  const blank = studio.toolName === "edit" && !importing && !hasFloor(project.scene.level);
+  // An empty level is how drawing begins, and no fault. The import dialog gives its own reason for one.
+  const blank = (importing ? importing.error : studio.toolName === "edit") && !hasFloor(project.scene.level);
   return html`<aside class="panel card" role=${importing ? "dialog" : "complementary"} aria-label=${importing ? "Import" : "Results"}>
-    ${importing ? html`<h2>Import ${project.scene.source?.file}</h2>` : html`<nav aria-label="Workspaces">${WORKSPACES.map(tab)}</nav>`}
+    ${importing ? html`<h2>Import ${project.scene.source?.file ?? project.scene.name}</h2>` : html`<nav aria-label="Workspaces">${WORKSPACES.map(tab)}</nav>`}
     <div class="body">
       ${tools.length > 1 && !importing ? choice("Question", tools, studio.toolName, (name) => studio.chooseTool(name)) : nothing}
       ${blank ? nothing : trouble(studio, work)}
