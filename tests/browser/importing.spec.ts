@@ -16,7 +16,7 @@ test("the dialog changes layers, keeps the clicked floor, and sets the scale fro
     "type octile\nheight 4\nwidth 9\nmap\n..@...TT.\n..@...TT.\n..@...TT.\n..@...TT.\n",
   );
   await expect(app.answer).toContainText("24 m² of floor, in 3 parts");
-  await page.getByLabel("Trees").selectOption("floor");
+  await page.getByLabel(/^Trees/).selectOption("floor");
   await expect(app.answer).toContainText("32 m² of floor, in 2 parts");
   await app.button("Click the floor to keep").click();
   await app.click(4.5, 1);
