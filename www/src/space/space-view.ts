@@ -72,12 +72,12 @@ export class SpaceView {
   }
 
   fit(): void {
-    const { level, yDown, stage } = this.bench.viewport;
+    const { level, yDown } = this.bench.viewport;
     const [{ min, max }, [low, high]] = [level, this.bench.storeys.heights?.range ?? [0, 0]];
     const across = Math.hypot(max[0] - min[0], max[1] - min[1], high - low);
     this.#orbit = {
       target: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, low],
-      distance: (across / SPREAD.orbit) * Math.max(0.34, (0.48 * stage.height) / stage.width),
+      distance: (0.35 * across) / SPREAD.orbit,
       heading: yDown ? -110 : 110,
       pitch: -42,
     };
@@ -183,7 +183,10 @@ export class SpaceView {
     const eye = (project.scene.settings.eye_height ?? STANDING) / project.scene.settings.metres_per_unit;
     return {
       ...(this.looking ? { ...this.#look, target: [x, y, z + eye] } : this.#orbit),
-      focal: viewport.stage.height / 2 / SPREAD[this.looking ? "look" : "orbit"],
+      focal:
+        Math.min(viewport.stage.height, viewport.stage.width / 1.55) /
+        2 /
+        SPREAD[this.looking ? "look" : "orbit"],
       centre: viewport.stageMiddle,
       y_down: viewport.yDown,
     };
