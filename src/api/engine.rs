@@ -166,9 +166,9 @@ impl Engine {
 
     /// The level and its settings, if it has heights. The page's first module has no such level, and so
     /// none of the code for one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_heights(&self) -> Option<&(Level, Settings)> {
-        InputError::unless_full_module().ok().and(self.kept.source.as_ref())
+        self.kept.source.as_ref().filter(|_| !cfg!(slim))
     }
 
     fn solid(&self) -> Result<Solid, InputError> {
@@ -177,7 +177,7 @@ impl Engine {
     }
 
     /// What sight rests on, if the level has heights.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sampled(&self) -> Result<Option<&Sampled>, InputError> {
         let Some((_, settings)) = self.with_heights() else { return Ok(None) };
         let build = || Sampled::new(&Arc::new(Optics::new(&self.surfaces().sight, &self.solid()?, settings)));

@@ -110,7 +110,7 @@ pub(super) fn snap(
 ) -> SnapResponse {
     let mesh = if walkable { &surfaces.walk } else { &surfaces.sight };
     let z = under
-        .filter(|_| place.z.is_none())
+        .filter(|_| place.z.is_none() && mesh.up().is_some())
         .map(|top| mesh.height_under(place.at, top, reach.max(mesh.tolerance())));
     if z == Some(None) {
         return SnapResponse { place: None };

@@ -157,7 +157,7 @@ impl Mesh {
     /// `None` if rounding leaves no such spot, or if it is [`Self::near_vertex`].
     pub fn spot_between(&self, expansion: &mut Expansion, from: Spot, to: Spot, share: f64) -> Option<Spot> {
         let (at, floor) = (from.point.towards(to.point, share), self.floor(to.triangle));
-        if self.layered {
+        if self.is_layered() {
             return self.walk(from, at, drop).filter(|&spot| !self.near_vertex(spot));
         }
         let clear_of_sides = |spot: &Spot| {

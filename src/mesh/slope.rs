@@ -5,15 +5,16 @@ use crate::geometry::{Bounds, Point, Point3, convex, orient, triangle_contains};
 use crate::scene::{Place, Position, Up};
 
 impl Mesh {
-    /// Whether some triangle is not level.
+    /// Whether some triangle is not level. The page's first module has no such mesh, and so no code for one.
     #[inline]
     pub fn is_sloped(&self) -> bool {
-        self.sloped
+        !cfg!(slim) && self.sloped
     }
 
     /// Whether it is a 3D level's navmesh, on which a place needs a height and not a floor.
+    #[inline]
     pub fn is_layered(&self) -> bool {
-        self.layered
+        !cfg!(slim) && self.layered
     }
 
     /// On a navmesh, a walker's height.
@@ -36,8 +37,9 @@ impl Mesh {
     }
 
     /// If its level has heights, the axis that is up in the level's file.
+    #[inline]
     pub fn up(&self) -> Option<Up> {
-        self.up
+        self.up.filter(|_| !cfg!(slim))
     }
 
     /// A spot, as an answer gives it.
@@ -68,7 +70,7 @@ impl Mesh {
         for (&from, &to) in spots.iter().zip(spots.iter().skip(1)) {
             let (end, mut points) = (self.position(to), vec![self.position(from)]);
             let arrival =
-                self.sloped.then(|| self.walk(from, to.point, |point| points.push(point))).flatten();
+                self.is_sloped().then(|| self.walk(from, to.point, |point| points.push(point))).flatten();
             // The walk under a drop or a jump ends elsewhere, or not at all.
             if arrival.is_some_and(|spot| self.position(spot).distance(end) < 1e3 * self.tolerance) {
                 let bends = points.windows(3).filter(|p| {
@@ -88,7 +90,7 @@ impl Mesh {
     /// How many times longer an edge is than it looks in plan.
     #[inline]
     pub fn stretch(&self, edge: EdgeId) -> f64 {
-        if !self.sloped {
+        if !self.is_sloped() {
             return 1.0;
         }
         let [a, b] = [edge, edge.next()].map(|end| self.vertex_position(self.origin(end)));
@@ -129,7 +131,7 @@ impl Mesh {
     /// taken for another storey's. On a navmesh, a place without one takes the nearest floor number.
     #[inline]
     pub(super) fn floor_meant(&self, place: Place, reach: f64) -> Option<u16> {
-        if !self.layered && (place.z.is_none() || self.headroom.is_infinite()) {
+        if cfg!(slim) || !self.layered && (place.z.is_none() || self.headroom.is_infinite()) {
             return Some(place.floor);
         }
         let misfit = |spot: Spot| {
@@ -199,7 +201,7 @@ impl Mesh {
     /// The length along the surface of a walk that is straight in plan, and that no wall stops.
     #[inline]
     pub fn length_along(&self, from: Spot, to: Point) -> f64 {
-        if !self.sloped {
+        if !self.is_sloped() {
             return from.point.distance(to);
         }
         let (mut last, mut length) = (self.position(from), 0.0);

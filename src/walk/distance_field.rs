@@ -106,7 +106,7 @@ impl DistanceField {
     /// The distance to a spot, and the point from which the shortest route comes straight to it.
     #[inline]
     pub fn arrival(&self, spot: Spot) -> Option<(f64, Point)> {
-        if let Some((mesh, vertices)) = &self.slope {
+        if let Some((mesh, vertices)) = self.slope.as_ref().filter(|_| !cfg!(slim)) {
             return self.arrival_on_slope(mesh, vertices, spot);
         }
         let mut best = (f64::INFINITY, spot.point);

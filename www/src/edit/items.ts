@@ -45,7 +45,8 @@ export function isOn(item: Item, floor: number): boolean {
 
 /** A link starts on the floor, and ends on `next`. */
 export function movedTo(item: Item, floor: number, next = floor): Item {
-  const on = <T extends object>(part: T, number: number): T => ({ ...part, floor: number || undefined });
+  const on = <T extends { floor?: number }>(part: T, number: number): T =>
+    (part.floor ?? 0) === number ? part : { ...part, floor: number };
   return isLink(item) ? { ...item, from: on(item.from, floor), to: on(item.to, next) } : on(item, floor);
 }
 

@@ -75,7 +75,7 @@ function properties(editor: Editor, first: Item): TemplateResult | typeof nothin
         String(first[key].floor ?? 0),
         (floor) =>
           editor.change((item) =>
-            isLink(item) ? { ...item, [key]: { ...item[key], floor: Number(floor) || undefined } } : item,
+            isLink(item) ? { ...item, [key]: { ...item[key], floor: Number(floor) } } : item,
           ),
       );
     return html`${drawn && levels.length > 1 ? [end("Starts on", "from"), end("Ends on", "to")] : nothing}
