@@ -23,6 +23,22 @@ test("the first screen costs at most 600 kB gzipped", async ({ page, site }) => 
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(600_000);
 });
 
+test("a tool that is picked before its code has come opens when it has", async ({ page, site }) => {
+  let release;
+  const held = new Promise((done) => {
+    release = done;
+  });
+  await page.route("**/later-*.js", (route) => held.then(() => route.continue()));
+  await page.goto(site);
+  await expect(page.locator(".answer")).toContainText("to see the whole level");
+  const balance = page.getByRole("button", { name: "Balance", exact: true });
+  await balance.click();
+  await expect(page.locator(".findings")).toHaveAttribute("aria-busy", "true");
+  await expect(balance).toHaveAttribute("aria-current", "false");
+  release();
+  await expect(balance).toHaveAttribute("aria-current", "true");
+});
+
 test("every sample opens on its own question", async ({ app }) => {
   for (const [name, words] of [
     [/Foundry/, "Defenders and Attackers first meet"],

@@ -164,6 +164,8 @@ export const test = base.extend({
     );
     await page.goto(site);
     await expect(page).toHaveTitle("The Barrow · Levelscope");
+    // A test is quicker than a hand, and would outrun the download that a first move starts.
+    await page.locator("levelscope-app").evaluate((app) => app.studio.loadTools().then(() => {}));
     await use(new Driver(page));
     expect(faults).toEqual([]);
   },

@@ -12,13 +12,14 @@ import {
   type Version,
 } from "./document/project";
 import { SAMPLES, type Sample } from "./document/samples";
-import { PENS } from "./edit/pens";
 import { Lane } from "./engine/lane";
-import { EditTool } from "./tools/edit-tool";
-import { ImportTool } from "./tools/import-tool";
+import type { EditTool } from "./tools/edit-tool";
+import type { ImportTool } from "./tools/import-tool";
 import type { Tool } from "./tools/tool";
 import type { ToolName } from "./tools/workspaces";
 import { Workbench } from "./workbench";
+
+type Later = typeof import("./later");
 
 /** The state of the full page: a workbench that also opens, edits and keeps levels. */
 export class Studio extends Workbench {
@@ -32,7 +33,10 @@ export class Studio extends Workbench {
   /** How far a bake has come. */
   baked: number | undefined;
 
-  readonly #edit = new EditTool(this);
+  /** How many actions wait for the rest of the page's code. */
+  deferred = 0;
+
+  #later: (Later & { edit: EditTool }) | undefined;
   /** Files that wait for a companion. */
   #held: File[] = [];
   /** The level that the page's address holds. */
@@ -40,7 +44,6 @@ export class Studio extends Workbench {
 
   constructor() {
     super(sampleVersion(SAMPLES[0]));
-    this.tools.edit = this.#edit;
     this.files.onErrandProgress = (share) => {
       this.baked = share;
       this.changed();
@@ -55,6 +58,17 @@ export class Studio extends Workbench {
     return this.importing ?? super.tool;
   }
 
+  /** Loads the tools that the first screen does without. */
+  async loadTools(): Promise<Later> {
+    const later = await import("./later");
+    if (!this.#later) {
+      this.#later = { ...later, edit: new later.EditTool(this) };
+      this.addTools({ edit: this.#later.edit });
+      later.addAnalyses(this);
+    }
+    return later;
+  }
+
   /** Opens on a link's level, or else on the user's last work, or else stays on the first sample. */
   async resume(link: Opened | undefined): Promise<void> {
     const saved = link ? undefined : await this.autosave.first();
@@ -62,7 +76,10 @@ export class Studio extends Workbench {
     this.#linked = link && { ...link.version, pristine: true, linked: true };
     const left = saved && (await this.autosave.tabView(saved).catch(() => undefined));
     const version = this.#linked ?? (saved && (await this.#load(saved)));
-    if (version) this.own = new Project(version, this.changed);
+    if (version) {
+      await this.loadTools();
+      this.own = new Project(version, this.changed);
+    }
     this.showAs(
       link?.view ?? (version && left) ?? { tool: hasFloor(this.own.scene.level) ? "tour" : "edit" },
     );
@@ -94,16 +111,17 @@ export class Studio extends Workbench {
   override chooseTool(name: ToolName): void {
     if (this.importing) return;
     this.placing = true;
-    super.chooseTool(name);
+    if (name === "tour") super.chooseTool(name);
+    else this.#withTools(() => super.chooseTool(name));
   }
 
   override showAs(view: Viewing): void {
-    this.#edit.editor.choosePen(hasFloor(this.project.scene.level) ? undefined : PENS[0]);
+    this.#later?.edit.editor.choosePen(hasFloor(this.project.scene.level) ? undefined : this.#later.PENS[0]);
     super.showAs(view);
   }
 
   stopPlacing(): void {
-    if (this.toolName === "edit") this.#edit.editor.choosePen(undefined);
+    if (this.toolName === "edit") this.#later?.edit.editor.choosePen(undefined);
     else this.placing = false;
     this.changed();
   }
@@ -156,18 +174,20 @@ export class Studio extends Workbench {
       const { version, view } = opened(imported.scene);
       return this.#open(version, view);
     }
-    this.leaveTool();
-    this.importing = new ImportTool(
-      this,
-      files,
-      imported,
-      this.own.history.now,
-      this.files,
-      (version, trace) =>
-        version ? this.#open(version, trace ? { tool: "edit" } : undefined) : this.cancelOpening(),
-    );
-    if ("error" in outcome) this.importing.error = outcome.error;
-    this.tell(undefined);
+    this.#withTools(({ ImportTool }) => {
+      this.leaveTool();
+      this.importing = new ImportTool(
+        this,
+        files,
+        imported,
+        this.own.history.now,
+        this.files,
+        (version, trace) =>
+          version ? this.#open(version, trace ? { tool: "edit" } : undefined) : this.cancelOpening(),
+      );
+      if ("error" in outcome) this.importing.error = outcome.error;
+      this.tell(undefined);
+    });
   }
 
   cancelOpening(): void {
@@ -186,8 +206,33 @@ export class Studio extends Workbench {
     });
   }
 
+  /** Acts at once if the tools are there, and else when they have come. */
+  #withTools(act: (later: Later) => void): void {
+    if (this.#later) {
+      act(this.#later);
+      return;
+    }
+    this.deferred++;
+    this.changed();
+    this.loadTools()
+      .then(act, () =>
+        this.tell({
+          text: "A part of Levelscope did not load. Check the connection, and reload.",
+          alert: true,
+        }),
+      )
+      .finally(() => {
+        this.deferred--;
+        this.changed();
+      });
+  }
+
   /** With no view, the tool and its options stay as they are. */
   #open(version: Version, view?: Viewing): void {
+    this.#withTools(() => this.#replace(version, view));
+  }
+
+  #replace(version: Version, view: Viewing | undefined): void {
     this.cancelOpening();
     this.leaveTool();
     this.saveSoon();

@@ -9,20 +9,10 @@ import type {
   Scene,
   Viewing,
 } from "../generated/api";
-import { CompareTool } from "./balance/compare-tool";
-import { FloodTool } from "./balance/flood-tool";
-import { MapTool } from "./balance/map-tool";
-import { RuleTool } from "./balance/rule-tool";
-import { RulerTool } from "./balance/ruler-tool";
-import { SightTool } from "./balance/sight-tool";
-import { TimingTool } from "./balance/timing-tool";
 import { Project, type Version } from "./document/project";
 import { Lane } from "./engine/lane";
 import type { Kind } from "./engine/messages";
 import { Query, type Work } from "./engine/query";
-import { CameraTool } from "./explore/camera-tool";
-import { StudyTool } from "./explore/study-tool";
-import { SummaryTool } from "./explore/summary-tool";
 import { TourTool } from "./explore/tour-tool";
 import type { Located } from "./map/lifts";
 import { PALETTES, type Palette } from "./map/palette";
@@ -72,19 +62,12 @@ export class Workbench implements Bench {
 
   constructor(first: Version) {
     this.own = new Project(first, this.changed);
-    this.tools = {
-      tour: new TourTool(this),
-      cameras: new CameraTool(this),
-      study: new StudyTool(this),
-      summary: new SummaryTool(this),
-      flood: new FloodTool(this),
-      timings: new TimingTool(this),
-      sight: new SightTool(this),
-      maps: new MapTool(this),
-      ruler: new RulerTool(this),
-      rules: new RuleTool(this),
-      compare: new CompareTool(this),
-    };
+    this.tools = { tour: new TourTool(this) };
+  }
+
+  addTools(tools: Partial<Record<ToolName, Tool>>): void {
+    Object.assign(this.tools, tools);
+    for (const tool of Object.values(tools)) tool.clock?.restart(this.autoplay);
   }
 
   get project(): Project {

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult, unsafeCSS } from "lit";
 import type { Scene, Viewing } from "../../generated/api";
 import { readScene, sceneHeader } from "../../generated/levelscope.js";
+import { addAnalyses } from "../analyses";
 import { fileNamedBy, levelAt } from "../document/address";
 import { type Opened, opened, type Version } from "../document/project";
 import { Lane, once } from "../engine/lane";
@@ -57,6 +58,7 @@ export class Viewer extends Screen {
     private readonly wishes: () => Wishes,
   ) {
     const bench = new Workbench(authored.version);
+    addAnalyses(bench);
     super(bench, new MapView(bench, true));
     bench.placing = false;
     this.#announced = { version: authored.version };

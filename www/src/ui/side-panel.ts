@@ -23,7 +23,7 @@ export function sidePanel(studio: Studio): TemplateResult {
     <div class="body">
       ${tools.length > 1 && !importing ? choice("Question", tools, studio.toolName, (name) => studio.chooseTool(name)) : nothing}
       ${blank ? nothing : trouble(studio, work)}
-      <div class="findings" aria-busy=${tool.stale || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${tool.lead ? [answer(...tool.lead()), terms(studio)] : nothing}${keyed(tool, tool.panel())}${tool.lead ? nothing : terms(studio)}</div>
+      <div class="findings" aria-busy=${tool.stale || studio.deferred > 0 || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${tool.lead ? [answer(...tool.lead()), terms(studio)] : nothing}${keyed(tool, tool.panel())}${tool.lead ? nothing : terms(studio)}</div>
       ${importing ? nothing : [sightSettings(studio), scaleWarning(project), levelPanel(studio)]}
       ${placeList(studio, "Markers off the floor", studio.subject.astray)}
       ${guard([studio.info.value, project.importRepairs], () => placeList(studio, "Repairs", [...project.importRepairs, ...(studio.info.value?.repairs ?? [])]))}

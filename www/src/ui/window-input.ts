@@ -5,6 +5,10 @@ import type { Studio } from "../studio";
 import { TOOL_BUTTONS } from "./stage";
 
 export function listenToWindow(studio: Studio, host: HTMLElement): void {
+  // The tools come while the user reaches for one. A failure is told when one is picked.
+  for (const type of ["pointermove", "pointerdown", "keydown", "dragenter"])
+    addEventListener(type, () => studio.loadTools().catch(() => {}), { once: true, capture: true });
+
   addEventListener("keydown", (event) => {
     if (!event.defaultPrevented && shortcut(studio, event)) event.preventDefault();
   });
