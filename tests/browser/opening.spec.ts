@@ -24,18 +24,14 @@ test("the first screen costs at most 600 kB gzipped", async ({ page, site }) => 
 });
 
 test("a tool that is picked before its code has come opens when it has", async ({ page, site }) => {
-  let release;
-  const held = new Promise((done) => {
-    release = done;
-  });
-  await page.route("**/later-*.js", (route) => held.then(() => route.continue()));
+  const held = new Promise((hold) => page.route("**/later-*.js", hold));
   await page.goto(site);
   await expect(page.locator(".answer")).toContainText("to see the whole level");
   const balance = page.getByRole("button", { name: "Balance", exact: true });
   await balance.click();
   await expect(page.locator(".findings")).toHaveAttribute("aria-busy", "true");
   await expect(balance).toHaveAttribute("aria-current", "false");
-  release();
+  await (await held).continue();
   await expect(balance).toHaveAttribute("aria-current", "true");
 });
 
