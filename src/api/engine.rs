@@ -42,6 +42,7 @@ impl Engine {
             .has_heights()
             .then(|| InputError::unless_full_module().map(|()| (level.clone(), *settings)))
             .transpose()?;
+        level.terrain.iter().try_for_each(|terrain| terrain.check_scale(settings.metres_per_unit))?;
         let kept = Kept {
             surfaces: Surfaces::with_radius(level, settings.radius)?,
             pace: settings.pace(),
@@ -173,7 +174,7 @@ impl Engine {
 
     fn solid(&self) -> Result<Solid, InputError> {
         let Some((level, settings)) = self.with_heights() else { refuse!("the level is flat") };
-        Solid::new(level, self.surfaces(), settings.metres_per_unit)
+        Solid::new(level, self.surfaces(), settings)
     }
 
     /// What sight rests on, if the level has heights.

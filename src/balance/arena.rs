@@ -48,6 +48,10 @@ impl Site {
     /// The floor under shapes, such as those of a level file. On a navmesh, that is every floor under them,
     /// or with a height, the nearest that lies within a body and a half of it.
     pub fn under(name: &str, shapes: Vec<Shape>, z: Option<f64>, sight: &Mesh) -> Result<Self, InputError> {
+        Self::of_zone(name, Self::zone_under(shapes, z, sight))
+    }
+
+    pub(super) fn zone_under(shapes: Vec<Shape>, z: Option<f64>, sight: &Mesh) -> Zone {
         let drawn = Surfaces::new(&Level { shapes, gap: Some(0.0), ..Level::default() }).ok();
         let zone = drawn.map(|drawn| Zone::whole(&drawn.sight).onto(&drawn.sight, sight).0);
         let near = |zone: Zone, z: f64| {
@@ -70,7 +74,7 @@ impl Site {
         } else {
             zone
         };
-        Self::of_zone(name, zone.unwrap_or_else(|| Zone::new(sight, [])))
+        zone.unwrap_or_else(|| Zone::new(sight, []))
     }
 
     pub fn of_zone(name: &str, zone: Zone) -> Result<Self, InputError> {
@@ -195,7 +199,16 @@ impl Arena<'_> {
                 ..Shape::default()
             };
             let under = |marks: &[&Mark]| {
-                Site::under(name, marks.iter().map(shape).collect(), marks[0].z, &self.surfaces.sight)
+                let (sight, mut marks) = (&self.surfaces.sight, marks.to_vec());
+                let height = |mark: &Mark| mark.z.unwrap_or(f64::MIN);
+                marks.sort_by(|a, b| height(a).total_cmp(&height(b)));
+                let storeys = marks.chunk_by(|a, b| height(b) - height(a) <= sight.headroom() / 2.0);
+                let zones: Vec<_> = storeys
+                    .map(|marks| Site::zone_under(marks.iter().map(shape).collect(), marks[0].z, sight))
+                    .collect();
+                let pieces =
+                    zones.iter().flat_map(Zone::pieces).map(|(triangle, piece)| (triangle, piece.to_vec()));
+                Site::of_zone(name, Zone::new(sight, pieces))
             };
             let part = |mark| {
                 under(&[mark])

@@ -86,11 +86,15 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
     repairs.extend(engine.astray(&scene.markers));
     let (layers, space) =
         if matches!(response, Response::Info(_)) { (layers, space) } else { Default::default() };
+    let is_3d = scene.level.terrain.is_some();
     if let Command::Convert { out, .. } = &arguments.command {
         files::write_scene(out, scene)?;
     }
     if let Response::Info(info) = &mut response {
         info.repairs = repairs;
+    } else if is_3d && repairs.len() <= 3 && !arguments.json {
+        // How a 3D file was understood bears on every answer.
+        repairs.iter().for_each(|repair| eprintln!("levelscope: {}", repair.message));
     } else if !repairs.is_empty() && !arguments.json {
         eprintln!("levelscope: the level needed {} repair(s); `levelscope info` lists them", repairs.len());
     }

@@ -63,7 +63,14 @@ pub struct Reading {
     storey_height: Option<f64>,
     #[command(flatten)]
     space: crate::space::Space,
+    #[command(flatten)]
+    end: EndOfHeadings,
 }
+
+/// A heading of the help lasts until the next, and would take in a command's own options.
+#[derive(Args)]
+#[command(next_help_heading = None, about = None, long_about = None)]
+struct EndOfHeadings {}
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Doors {

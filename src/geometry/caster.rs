@@ -86,17 +86,23 @@ impl Caster {
 
     /// The share of the way from one point to another at which the first triangle lies.
     pub fn first_hit(&self, from: Point3, to: Point3) -> Option<f64> {
+        self.cast::<false>(from, to).map(|(share, _)| share)
+    }
+
+    /// Whether the first triangle on the way faces away, as all do from inside a closed solid.
+    pub fn meets_a_back(&self, from: Point3, to: Point3) -> bool {
         self.cast::<false>(from, to)
+            .is_some_and(|(_, [_, first, second])| first.cross(*second).dot(to - from) > 0.0)
     }
 
     #[inline]
-    fn cast<const ANY: bool>(&self, from: Point3, to: Point3) -> Option<f64> {
+    fn cast<const ANY: bool>(&self, from: Point3, to: Point3) -> Option<(f64, &[Point3; 3])> {
         let (start, way) = (from - self.origin, to - from);
         let eye = <[f64; 3]>::from(start).map(|v| v as f32);
         let pace = <[f64; 3]>::from(way).map(|v| (v as f32).recip().clamp(-1e30, 1e30));
         let near = pace.map(|v| usize::from(v < 0.0));
         let (mut stack, mut waiting) = ([Branch::default(); STACK], 0);
-        let (mut branch, mut best) = (self.root?, 1.0);
+        let (mut branch, mut best, mut nearest) = (self.root?, 1.0, None);
         loop {
             if branch.count == 0 {
                 let Node { boxes, branches } = &self.nodes[branch.first as usize];
@@ -122,13 +128,13 @@ impl Caster {
                 for triangle in &self.triangles[branch.first as usize..][..branch.count as usize] {
                     if let Some(share) = hit(start, way, triangle).filter(|&share| share < best) {
                         if ANY {
-                            return Some(share);
+                            return Some((share, triangle));
                         }
-                        best = share;
+                        (best, nearest) = (share, Some(triangle));
                     }
                 }
             }
-            let Some(last) = waiting.checked_sub(1) else { return (best < 1.0).then_some(best) };
+            let Some(last) = waiting.checked_sub(1) else { return Some((best, nearest?)) };
             (waiting, branch) = (last, stack[last]);
         }
     }

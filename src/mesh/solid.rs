@@ -3,9 +3,9 @@
 use super::{EdgeId, Mesh, Surfaces};
 use crate::InputError;
 use crate::geometry::{Point, Point3, Soup, convex};
-use crate::scene::{Barrier, Level, Shape, Terrain};
+use crate::scene::{Barrier, Level, Settings, Shape, Terrain};
 
-/// The walls of the top storey are this high, in metres.
+/// The walls of the top storey are at least this high, in metres.
 const TOP_STOREY: f64 = 3.0;
 /// A railing opens the edge of a floor if it is drawn this near it, in metres.
 const RAILING_REACH: f64 = 0.1;
@@ -18,7 +18,7 @@ pub struct Solid {
 }
 
 impl Solid {
-    pub fn new(level: &Level, surfaces: &Surfaces, metres_per_unit: f64) -> Result<Self, InputError> {
+    pub fn new(level: &Level, surfaces: &Surfaces, settings: &Settings) -> Result<Self, InputError> {
         let mesh = &surfaces.sight;
         if let Some(geometry) = level.terrain.as_ref().and_then(|terrain| terrain.geometry.as_ref()) {
             return Ok(Self { soup: geometry.unpack()?, lids: Soup::default() });
@@ -28,7 +28,7 @@ impl Solid {
         match &level.terrain {
             Some(Terrain { open_edges: true, .. }) => {}
             Some(terrain) => wall_in(terrain, surfaces, &mut soup),
-            None => extrude(level, mesh, metres_per_unit, &mut soup),
+            None => extrude(level, mesh, settings, &mut soup),
         }
         let lids = lids(level);
         soup.append(&lids);
@@ -85,7 +85,11 @@ fn wall_in(terrain: &Terrain, Surfaces { sight: mesh, links, .. }: &Surfaces, so
 
 /// Walls rise to the next storey, and low cover to its own height. Where a line that stops only walking
 /// runs along a floor's edge, it takes the place of the wall there.
-fn extrude(level: &Level, mesh: &Mesh, unit: f64, soup: &mut Soup) {
+fn extrude(level: &Level, mesh: &Mesh, settings: &Settings, soup: &mut Soup) {
+    let (unit, [eye, target]) = (settings.metres_per_unit, settings.sight_heights());
+    // With no roof to stop them, those who stand on cover would look over the top storey's walls.
+    let tallest = covers(level).map(|(_, height)| height).fold(0.0, f64::max);
+    let top = (TOP_STOREY / unit).max(tallest + 1.1 * eye.max(target) / unit);
     let railings: Vec<_> = level.walls.iter().filter(|wall| wall.barrier == Barrier::StopsWalking).collect();
     let reach = RAILING_REACH / unit;
     for edge in mesh.edges().filter(|&edge| mesh.is_wall(edge)) {
@@ -109,11 +113,7 @@ fn extrude(level: &Level, mesh: &Mesh, unit: f64, soup: &mut Soup) {
         let mut done = 0.0;
         for [from, to] in open.into_iter().chain([[1.0; 2]]) {
             if from > done {
-                add_wall(
-                    soup,
-                    [a.towards(b, done), a.towards(b, from)],
-                    next.unwrap_or(a.z + TOP_STOREY / unit),
-                );
+                add_wall(soup, [a.towards(b, done), a.towards(b, from)], next.unwrap_or(a.z + top));
             }
             done = to.max(done);
         }

@@ -54,6 +54,10 @@ impl Scene {
     pub fn validate(&self) -> Result<(), InputError> {
         self.settings.validate()?;
         self.level.validate()?;
+        self.level
+            .terrain
+            .iter()
+            .try_for_each(|terrain| terrain.check_scale(self.settings.metres_per_unit))?;
         self.markers.cameras.iter().try_for_each(|camera| camera.lens.validate())?;
         // Any other address would have the page fetch it, and so tell its host that the level was opened.
         let embedded = |picture: &Picture| {

@@ -160,10 +160,30 @@ impl Scene {
         new.level.shapes.extend(self.level.shapes.iter().filter(|shape| shape.drawn).cloned());
         new.level.walls.extend(self.level.walls.iter().filter(|wall| wall.drawn).cloned());
         new.level.links.extend(self.level.links.iter().filter(|link| link.drawn).cloned());
-        if new.level.heights.len() < self.level.heights.len() && new.level.terrain.is_none() {
-            new.level.heights.clone_from(&self.level.heights);
+        let mut settings = super::Settings { y_down: new.settings.y_down, ..self.settings };
+        let choices =
+            |scene: &Scene| scene.source.as_ref().map(|source| source.choices.clone()).unwrap_or_default();
+        let (before, after) = (choices(self), choices(&new));
+        if let Some(terrain) = &mut new.level.terrain {
+            // A navmesh holds only at the scale of its own import.
+            if settings.metres_per_unit != new.settings.metres_per_unit {
+                (settings.metres_per_unit, settings.scale_is_guess) =
+                    (new.settings.metres_per_unit, new.settings.scale_is_guess);
+            }
+            terrain.open_edges = self.level.terrain.as_ref().is_some_and(|old| old.open_edges);
+        } else {
+            let unit = after.metres_per_unit.unwrap_or(new.settings.metres_per_unit);
+            // Unless the scale is set anew, the scene's own stays, and the storeys must keep their metres in it.
+            let is_set = after.metres_per_unit.is_some() && after.metres_per_unit != before.metres_per_unit;
+            let factor = if is_set { 1.0 } else { unit / settings.metres_per_unit };
+            let heights = &mut new.level.heights;
+            heights.iter_mut().for_each(|height| *height *= factor);
+            if after.storey_height == before.storey_height && heights.len() <= self.level.heights.len() {
+                heights.clone_from(&self.level.heights);
+            } else {
+                heights.extend(self.level.heights.iter().skip(heights.len()));
+            }
         }
-        let settings = super::Settings { y_down: new.settings.y_down, ..self.settings };
         Scene {
             name: self.name.clone(),
             settings,

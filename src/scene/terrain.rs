@@ -47,6 +47,10 @@ pub struct Terrain {
     pub up: Up,
     /// A walker's height. A place may lie this far over the surface that it means, or half as far under it.
     pub headroom: f64,
+    /// The scale at which it was baked or welded. It holds at no other.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub metres_per_unit: Option<f64>,
     pub vertices: Vec<Point3>,
     /// Anticlockwise in plan. Two that share two vertices are joined there.
     pub triangles: Vec<[u32; 3]>,
@@ -96,6 +100,16 @@ impl Terrain {
             twins[cut as usize].take().inspect(|&twin| twins[twin as usize] = None);
         }
         twins
+    }
+
+    pub fn check_scale(&self, metres_per_unit: f64) -> Result<(), InputError> {
+        if let Some(own) = self.metres_per_unit.filter(|own| (own / metres_per_unit - 1.0).abs() > 1e-9) {
+            refuse!(
+                "its navmesh was made for units of {own} m, and the scale decides where a body fits. To change it, \
+                 import the 3D file again"
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn validate(&self) -> Result<(), InputError> {

@@ -121,7 +121,7 @@ fn timings_and_rules_tell_stacked_areas_apart() {
 #[test]
 fn what_is_assumed_of_a_navmeshs_edges_decides_sight_and_is_said() {
     let islands = Obj::default().ramp([0.0, 0.0, 4.0, 4.0], [0.0; 2]).ramp([6.0, 0.0, 10.0, 4.0], [0.0; 2]);
-    let mut scene = islands.baked_for(NO_LEAPS);
+    let mut scene = islands.open(&Default::default()).unwrap().scene;
     for (open, area, words) in [(false, 16.0, "assumed to be walls"), (true, 32.0, "assumed to be open")] {
         scene.level.terrain.as_mut().unwrap().open_edges = open;
         let view =

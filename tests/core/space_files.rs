@@ -208,3 +208,69 @@ fn the_layers_of_a_flat_file_can_be_stacked_as_floors() {
     let [below, above] = [0.0, 3.0].map(|z| crate::storeys::at(10.0, 10.0, z));
     assert_eq!(crate::storeys::length(&imported.scene, below, above), Some(5.0 + 4.0));
 }
+
+#[test]
+fn a_corridor_with_y_up_is_not_laid_on_its_side() {
+    let walls =
+        Obj::default().block([0.0, -0.2, 30.0, 0.0], [0.0, 3.5]).block([0.0, 3.0, 30.0, 3.2], [0.0, 3.5]);
+    let corridor = moved(&walls.block([0.0, 0.0, 30.0, 3.0], [-0.2, 0.0]), |[x, y, z]| [x, z, -y]);
+    let imported = corridor.open(&Choices::default()).unwrap();
+    assert_eq!(imported.space.unwrap().up, Up::Y);
+    assert!(imported.repairs[0].message.contains("which way is up"));
+}
+
+#[test]
+fn one_wall_or_a_bake_setting_makes_a_surface_level_geometry() {
+    let ground = || Obj::default().ramp([0.0, 0.0, 60.0, 60.0], [0.0; 2]);
+    let is_baked = |obj: Obj, choices| obj.open(&choices).unwrap().space.unwrap().cell.is_some();
+    let wall = [[5.0, 5.0, 0.0], [8.0, 5.0, 0.0], [8.0, 5.0, 3.0], [5.0, 5.0, 3.0]];
+    assert!(!is_baked(ground(), Choices::default()));
+    assert!(is_baked(ground().face(&wall), Choices::default()));
+    assert!(is_baked(
+        ground(),
+        Choices { body: Some(Body { slope: 30.0, ..Body::default() }), ..Choices::default() }
+    ));
+}
+
+#[test]
+fn there_is_no_floor_inside_a_closed_box() {
+    let yard =
+        Obj::default().ramp([0.0, 0.0, 20.0, 20.0], [0.0; 2]).block([5.0, 5.0, 10.0, 10.0], [0.0, 4.0]);
+    let scene = yard.baked_for(Body::default());
+    let mesh = Surfaces::new(&scene.level).unwrap().walk;
+    let is_floor = |z| mesh.locate(crate::storeys::at(7.0, 7.0, z)).is_some();
+    assert_eq!([is_floor(0.0), is_floor(4.0)], [false, true]);
+}
+
+#[test]
+fn a_navmesh_keeps_the_scale_of_its_import_through_a_revision_and_takes_no_other() {
+    let mut old = deck().baked_for(Body::default());
+    old.level.terrain.as_mut().unwrap().open_edges = true;
+    let mut new = old.revised(moved(&deck(), |point| point.map(|v| 100.0 * v)).baked_for(Body::default()));
+    assert_eq!((new.settings.metres_per_unit, new.level.terrain.as_ref().unwrap().open_edges), (0.01, true));
+    new.settings.metres_per_unit = 1.0;
+    assert!(new.validate().unwrap_err().to_string().contains("import the 3D file again"));
+}
+
+#[test]
+fn a_revision_keeps_edited_storeys_and_stacks_new_ones_at_the_scenes_scale() {
+    let mut flat = import::open("hall.wkt", b"POLYGON((0 0,9 0,9 9,0 0))").unwrap().scene;
+    let mut stacked = flat.clone();
+    stacked.level.heights = vec![0.0, 3.0];
+    flat.settings.metres_per_unit = 0.05;
+    let mut revised = flat.revised(stacked.clone());
+    assert_eq!(revised.level.heights, [0.0, 60.0]);
+    revised.level.heights[1] = 100.0;
+    assert_eq!(revised.revised(stacked).level.heights, [0.0, 100.0]);
+}
+
+#[test]
+fn a_ramp_that_stands_on_a_navmesh_is_joined_to_it() {
+    let navmesh =
+        Obj::default().ramp([0.0, 0.0, 30.0, 10.0], [0.0; 2]).ramp([16.0, 2.0, 20.0, 4.0], [3.0, 0.0]);
+    let scene = navmesh.open(&Choices::default()).unwrap().scene;
+    let [top, far] = [crate::storeys::at(16.0, 3.0, 3.0), crate::storeys::at(28.0, 3.0, 0.0)];
+    for [from, to] in [[top, far], [far, top]] {
+        assert_near(crate::storeys::length(&scene, from, to).unwrap(), 13.0, 1e-6);
+    }
+}

@@ -9,6 +9,7 @@ use levelscope::scene::{
 };
 use levelscope::sight::Optics;
 use rand::RngExt;
+use serde_json::json;
 
 use crate::levels::{assert_near, cases, link, p, rectangle, room, shape, wall};
 
@@ -68,7 +69,7 @@ pub fn length(scene: &Scene, from: Place, to: Place) -> Option<f64> {
 
 fn sees(level: &Level, settings: &Settings, eye: Place, target: Place) -> bool {
     let surfaces = Surfaces::new(level).unwrap();
-    let optics = Optics::new(&surfaces.sight, &Solid::new(level, &surfaces, 1.0).unwrap(), settings);
+    let optics = Optics::new(&surfaces.sight, &Solid::new(level, &surfaces, settings).unwrap(), settings);
     let [eye, target] = [eye, target].map(|place| surfaces.sight.locate(place).unwrap());
     optics.sees(optics.eye(eye), optics.target(target))
 }
@@ -96,7 +97,7 @@ fn a_drop_is_one_way_and_no_deeper_than_the_body_dares() {
     let scene = deck().baked_for(Body::default());
     assert_near(length(&scene, top, yard).unwrap(), 7.1 + 0.9f64.hypot(2.6), 0.3);
     assert_eq!(length(&scene, yard, top), None);
-    assert_eq!(length(&deck().baked_for(Body { drop: 2.0, ..Body::default() }), top, yard), None);
+    assert_eq!(length(&deck().baked_for(Body { drop: 2.5, ..Body::default() }), top, yard), None);
     let railed = deck().block([18.0, 0.0, 18.1, 12.0], [2.6, 3.6]).baked_for(Body::default());
     assert_eq!(length(&railed, top, yard), None);
 }
@@ -135,11 +136,39 @@ fn low_cover_hides_a_crouching_player_but_not_a_standing_one() {
 }
 
 #[test]
+fn areas_of_one_name_each_keep_their_own_storey() {
+    let scene = deck().baked_for(NO_LEAPS);
+    let area = |z| json!({"name": "A", "kind": "area", "points": rectangle([22.0, 2.0, 28.0, 10.0]), "z": z});
+    for heights in [[0.0, 2.6], [2.6, 0.0]] {
+        let teams = json!([{"name": "Low", "spawns": [at(2.0, 6.0, 0.0)]}]);
+        let markers = json!({"cameras": [], "teams": teams, "marks": heights.map(area)});
+        let rules = json!([{"kind": "time", "from": "Low", "to": "A", "most": 4.1}]);
+        let brief = json!({"markers": markers, "settings": scene.settings, "questions": {"rules": rules}});
+        let request = serde_json::from_value(json!({"type": "check", "brief": brief})).unwrap();
+        let answer = Engine::new(&scene.level, &scene.settings).unwrap().run(&request).unwrap();
+        let Response::Check(checked) = answer else { unreachable!() };
+        assert!(checked.rules[0].passed, "{heights:?}");
+    }
+}
+
+#[test]
+fn nobody_on_tall_cover_looks_over_a_wall() {
+    let mut level = room(&[]);
+    level.shapes.push(shape(Some(Barrier::Solid), rectangle([4.0, 2.0, 5.0, 8.0])));
+    level.shapes.push(Shape {
+        height: Some(2.0),
+        ..shape(Some(Barrier::StopsWalking), rectangle([3.0, 4.0, 3.9, 6.0]))
+    });
+    assert!(!sees(&level, &Settings::default(), at(3.8, 5.0, 0.0), at(9.0, 5.0, 0.0)));
+    assert!(sees(&level, &Settings::default(), at(3.8, 5.0, 0.0), at(1.0, 5.0, 0.0)));
+}
+
+#[test]
 fn lengths_follow_the_slope_over_a_hill_whose_ends_are_level() {
     let strip = |x: f64| [x, 0.0, x + 4.0, 2.0];
     let hill =
         Obj::default().ramp(strip(0.0), [0.0, 0.0]).ramp(strip(4.0), [0.0, 3.0]).ramp(strip(8.0), [3.0, 0.0]);
-    let scene = hill.ramp(strip(12.0), [0.0, 0.0]).baked_for(NO_LEAPS);
+    let scene = hill.ramp(strip(12.0), [0.0, 0.0]).open(&Choices::default()).unwrap().scene;
     let ends = [at(1.0, 1.0, 0.0), at(15.0, 1.0, 0.0)];
     assert_near(length(&scene, ends[0], ends[1]).unwrap(), 16.0, 1e-9);
     let teams = [("a", ends[0]), ("b", at(13.0, 1.0, 0.0))]

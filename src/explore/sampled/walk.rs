@@ -141,6 +141,13 @@ impl Ramble<'_> {
         }
         if returning {
             self.go(&mut progress, stops[posts.len()], f64::INFINITY).await;
+        } else {
+            // The last leg may have shown all that it can before its end.
+            let Walked { tour, seen, .. } = &mut progress.walked;
+            let share = tour.last().share;
+            tour.viewpoints
+                .truncate(tour.viewpoints.partition_point(|viewpoint| viewpoint.share < share) + 1);
+            seen.retain(|&(_, distance)| distance <= tour.last().distance);
         }
         progress.walked
     }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder};
 
-use super::{Progress, leaps, weld};
+use super::{Progress, ground, leaps, weld};
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Caster, Point3, Soup};
@@ -70,6 +70,13 @@ pub fn bake(
         *vertex = <[f64; 3]>::from(vertex.plan().at_height(z)).map(|v| (v * grain).round() / grain).into();
     }
     let (mut terrain, _) = weld::weld(&baked, unit, [step * unit; 2])?;
+    let buried = ground::drop_buried(&mut terrain, &caster, body.height / unit / 2.0, low.distance(high));
+    if buried > 0 {
+        drawing.note(Repair::new(
+            format!("{buried} patch(es) of floor inside closed solids are left out"),
+            None,
+        ));
+    }
     let [radius, height, step, drop, jump] =
         [body.radius, body.height, body.step, body.drop, body.jump].map(|m| m / unit);
     terrain.gaps =

@@ -277,6 +277,9 @@ impl Data<'_> {
         for Primitive { attributes, indices, mode } in &mesh.primitives {
             // The modes below 4 are points and lines.
             let mode @ 4..=6 = mode.unwrap_or(4) else { continue };
+            if attributes.position.is_none() {
+                continue;
+            }
             let positions = self.accessor::<3>(attributes.position)?;
             let order: Vec<u32> = match indices {
                 Some(_) => self.accessor(*indices)?.into_iter().map(|[index]| index as u32).collect(),

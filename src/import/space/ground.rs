@@ -3,7 +3,7 @@
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
-use crate::geometry::{Bounds, Buckets, Groups, Point, Point3, triangle_contains};
+use crate::geometry::{Bounds, Buckets, Caster, Groups, Point, Point3, triangle_contains};
 use crate::import::drawing::Drawing;
 use crate::scene::{Gap, Place, Repair, Terrain};
 
@@ -31,16 +31,45 @@ impl<'a> Ground<'a> {
     }
 }
 
-/// Leaves out what neither a spawn nor a picked point leads to. With none, the largest part is the start.
-pub fn keep_reachable(terrain: &mut Terrain, drawing: &mut Drawing) {
-    let count = terrain.triangles.len();
-    let mut parts = Groups::new(count);
+/// The number of each triangle's connected part, and twice each part's area.
+fn parts(terrain: &Terrain) -> (Vec<u32>, Vec<f64>) {
+    let mut parts = Groups::new(terrain.triangles.len());
     for (side, twin) in terrain.twins().into_iter().enumerate() {
         twin.inspect(|&twin| parts.join(side / 3, twin as usize / 3));
     }
-    let (parts, part_count) = parts.numbered();
-    let mut areas = vec![0.0; part_count];
-    (0..count).for_each(|t| areas[parts[t] as usize] += Point3::normal(terrain.corners(t)).z);
+    let (parts, count) = parts.numbered();
+    let mut areas = vec![0.0; count];
+    for (triangle, &part) in parts.iter().enumerate() {
+        areas[part as usize] += Point3::normal(terrain.corners(triangle)).z;
+    }
+    (parts, areas)
+}
+
+/// A bake knows only surfaces, so it finds floor inside a closed box. This leaves such parts out, and
+/// counts them. The largest part stays, as a room may be modelled as a box that faces outwards.
+pub fn drop_buried(terrain: &mut Terrain, geometry: &Caster, waist: f64, reach: f64) -> usize {
+    let (parts, areas) = parts(terrain);
+    let largest = areas.iter().copied().fold(0.0, f64::max);
+    let mut buried: Vec<bool> = areas.iter().map(|&area| area < largest).collect();
+    for (triangle, &part) in parts.iter().enumerate() {
+        let [a, b, c] = terrain.corners(triangle);
+        let from = ((a + b + c) * (1.0 / 3.0)).raised(waist);
+        let is_walled = |way: &[f64; 3]| geometry.meets_a_back(from, from + Point3::from(*way) * reach);
+        // One side may be the front of a neighbour that overlaps the box.
+        let sides = [[1.0, 0.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, -1.0, 0.0]];
+        let is_inside = || is_walled(&[0.0, 0.0, 1.0]) && sides.into_iter().filter(is_walled).count() >= 3;
+        buried[part as usize] = buried[part as usize] && is_inside();
+    }
+    let mut owners = parts.iter();
+    terrain.triangles.retain(|_| owners.next().is_some_and(|&part| !buried[part as usize]));
+    buried.into_iter().filter(|&buried| buried).count()
+}
+
+/// Leaves out what neither a spawn nor a picked point leads to. With none, the largest part is the start.
+pub fn keep_reachable(terrain: &mut Terrain, drawing: &mut Drawing) {
+    let count = terrain.triangles.len();
+    let (parts, areas) = parts(terrain);
+    let part_count = areas.len();
 
     let (ground, markers) = (Ground::new(terrain), &drawing.scene.markers);
     let picked = drawing.choices.floor_at.iter().map(|&point| Place::from(point));

@@ -30,7 +30,9 @@ pub fn leaps(terrain: &Terrain, geometry: &Caster, body: &Body, cell: f64) -> Ve
                 })
             };
             if body.drop > body.step {
-                gaps.extend(landing([from.z - body.drop - cell, from.z - body.step], &|_| true));
+                gaps.extend(landing([from.z - body.drop - body.height / 100.0, from.z - body.step], &|_| {
+                    true
+                }));
             }
             let is_over_a_pit = |to: Point3| {
                 let middle = from.towards(to, 0.5);

@@ -25,6 +25,10 @@ pub use obj::recognises as is_obj;
 const MOST_LAYERS: usize = 60;
 /// A surface with no walls and more triangles than this is a landscape, not a navmesh.
 const LARGEST_GUESSED_NAVMESH: usize = 30_000;
+/// A steep face that is this broad every way, in metres, is a wall and no sliver of a navmesh.
+const NARROWEST_WALL: f64 = 0.5;
+/// One axis is surely up if it scores this many times the other's.
+const SURE: f64 = 8.0;
 
 /// Hears how far along a long import is, from 0 to 1.
 pub type Progress<'a> = &'a dyn Fn(f64);
@@ -58,6 +62,8 @@ struct Parts {
     geometry: Soup,
     areas: Option<awpy::Areas>,
     markers: Vec<(Point3, Traits)>,
+    /// The user has set what only a bake heeds, so a file with no walls is not taken for a navmesh.
+    must_bake: bool,
 }
 
 /// The first file is the level. A fault in another names that file.
@@ -70,20 +76,23 @@ pub fn read(
     let choices = drawing.choices;
     let body = choices.body.unwrap_or_default();
     body.validate()?;
-    let mut parts = Parts::default();
+    let for_any_navmesh = Body { height: body.height, step: body.step, ..Body::default() };
+    let must_bake = files.len() == 1 && (choices.cell.is_some() || body != for_any_navmesh);
+    let mut parts = Parts { must_bake, ..Parts::default() };
     for (index, &(name, format, bytes)) in files.iter().enumerate() {
         let added = parts.add(name, format, bytes, companions, drawing);
         added.map_err(|error| if index > 0 { error.within(name) } else { error })?;
     }
     progress(0.1);
 
-    let Parts { mut navmesh, mut geometry, areas, markers } = parts;
+    let Parts { mut navmesh, mut geometry, areas, markers, .. } = parts;
     let shown = if geometry.triangles.is_empty() { &navmesh } else { &geometry };
     if shown.triangles.is_empty() && areas.is_none() {
         refuse!("it has no triangles to walk on. Open it with its navmesh, or set a layer to floor or solid");
     }
     let is_gltf = files.iter().any(|file| file.1 == Format::Gltf);
-    let up = if areas.is_some() { Up::Z } else { choices.up.unwrap_or_else(|| guess_up(shown, is_gltf)) };
+    let up =
+        if areas.is_some() { Up::Z } else { choices.up.unwrap_or_else(|| guess_up(shown, is_gltf, drawing)) };
     let [low, high] =
         Point3::extremes(shown.vertices.iter().chain(areas.iter().flat_map(|a| &a.soup.vertices)).copied());
     let guess = if areas.is_some() { awpy::METRES_PER_UNIT } else { guess_unit(low.distance(high)) };
@@ -108,12 +117,15 @@ pub fn read(
         None if navmesh.triangles.is_empty() => {
             bake::bake(&geometry, &body, unit, progress, drawing).map(|(baked, cell)| (baked, Some(cell)))?
         }
-        None => (weld::weld(&navmesh, unit, [body.step; 2])?.0, None),
+        None => {
+            let welded = weld::weld(&navmesh, unit, [body.step; 2])?.0;
+            (Terrain { gaps: weld::overlaps(&welded, unit), ..welded }, None)
+        }
     };
     let mut terrain = Terrain {
         up,
         headroom: body.height / unit,
-
+        metres_per_unit: Some(unit),
         geometry: (!geometry.triangles.is_empty()).then(|| Geometry::pack(&geometry)),
         ..terrain
     };
@@ -158,7 +170,8 @@ impl Parts {
             |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit() || "._- ".contains(c)).to_owned();
         let is_navmesh = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "").contains("navmesh");
         let names: std::collections::BTreeSet<_> = objects.iter().map(|object| stem(&object.0)).collect();
-        let all_navmesh = !names.iter().any(|name| is_navmesh(name)) && has_no_walls(&objects);
+        let all_navmesh =
+            !self.must_bake && !names.iter().any(|name| is_navmesh(name)) && has_no_walls(&objects);
         for (name, soup) in &objects {
             let suggested = if all_navmesh || is_navmesh(name) { Role::Floor } else { Role::Solid };
             let own = Some(stem(name))
@@ -194,24 +207,46 @@ fn check_count(triangles: usize) -> Result<(), InputError> {
 
 /// Whether nearly all faces look one way along an axis, as a navmesh's do.
 fn has_no_walls(objects: &[(String, Soup)]) -> bool {
-    let normals = || objects.iter().flat_map(|object| object.1.faces()).map(Point3::normal);
+    let faces = || objects.iter().flat_map(|object| object.1.faces());
+    let normals = || faces().map(Point3::normal);
+    let has_a_wall = |up: Up| {
+        let [low, high] = Point3::extremes(faces().flatten());
+        let narrowest = NARROWEST_WALL / guess_unit(low.distance(high));
+        faces().any(|corners @ [a, b, c]| {
+            let (normal, longest) =
+                (Point3::normal(corners), a.distance(b).max(b.distance(c)).max(c.distance(a)));
+            up.swap(normal).z.abs() < 0.1 * normal.length() && normal.length() > narrowest * longest
+        })
+    };
     let facing = |up: Up, sign: f64| -> f64 {
         normals().filter(|&n| sign * up.swap(n).z > 0.3 * n.length()).map(Point3::length).sum()
     };
     normals().count() <= LARGEST_GUESSED_NAVMESH && {
         let area: f64 = normals().map(Point3::length).sum();
-        [Up::Y, Up::Z].into_iter().any(|up| facing(up, 1.0).max(facing(up, -1.0)) > 0.99 * area)
+        [Up::Y, Up::Z]
+            .into_iter()
+            .any(|up| facing(up, 1.0).max(facing(up, -1.0)) > 0.99 * area && !has_a_wall(up))
     }
 }
 
-/// Levels are low, and much of their surface is level. glTF says that y is up, so it takes more to doubt it.
-fn guess_up(soup: &Soup, is_gltf: bool) -> Up {
+/// Levels are low, and much of their surface is level. In doubt y is up, as glTF demands and most
+/// exporters of OBJ do.
+fn guess_up(soup: &Soup, is_gltf: bool, drawing: &mut Drawing) -> Up {
     let [low, high] = Point3::extremes(soup.vertices.iter().copied());
     let score = |up: Up| {
         let level = soup.faces().map(Point3::normal).filter(|&n| up.swap(n).z.abs() > 0.7 * n.length());
         level.map(Point3::length).sum::<f64>() / (up.swap(high - low).z + 0.01 * low.distance(high))
     };
-    if score(Up::Z) > score(Up::Y) * if is_gltf { 8.0 } else { 1.0 } { Up::Z } else { Up::Y }
+    let (y, z) = (score(Up::Y), score(Up::Z));
+    if z > SURE * y {
+        return Up::Z;
+    } else if !is_gltf && y <= SURE * z {
+        drawing.note(Repair::new(
+            "its shape does not show which way is up, so y is taken. Set the up axis if it is z",
+            None,
+        ));
+    }
+    Up::Y
 }
 
 /// Metres, centimetres or millimetres, whichever first makes the level under a kilometre across.

@@ -2,10 +2,11 @@
 
 use rstar::{AABB, RTree, primitives::GeomWithData};
 
+use super::ground::Ground;
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Bounds, Point3, Soup, convex, orient};
-use crate::scene::{MOST_NAVMESH_TRIANGLES, Terrain};
+use crate::scene::{Gap, MOST_NAVMESH_TRIANGLES, Terrain};
 
 /// Points this near in plan are one, in metres.
 const NEAR: f64 = 0.002;
@@ -56,6 +57,25 @@ pub fn weld(soup: &Soup, unit: f64, rises: [f64; 2]) -> Result<(Terrain, Vec<usi
     }
     stitch(&mut terrain, &mut origins, near, stitched);
     Ok((terrain, origins))
+}
+
+/// Links, both ways, each open side that runs across another face, as the foot of a ramp on a floor does.
+pub fn overlaps(terrain: &Terrain, unit: f64) -> Vec<Gap> {
+    let (ground, near, mut gaps) = (Ground::new(terrain), 2.0 * NEAR / unit, Vec::new());
+    for (side, _) in terrain.twins().into_iter().enumerate().filter(|(_, twin)| twin.is_none()) {
+        let [a, b] = terrain.side(side).map(|vertex| terrain.vertices[vertex as usize]);
+        let (own, outward) = (side as u32 / 3, -(b - a).plan().left().unit());
+        for from in [0.02, 0.26, 0.5, 0.74, 0.98].map(|share| a.towards(b, share)) {
+            let to = from.plan() + outward * near;
+            if let Some((other, _)) = ground.highest(to, [from.z - 5.0 * near, from.z + 5.0 * near]) {
+                gaps.extend([
+                    Gap(own, from.plan(), other as u32, to),
+                    Gap(other as u32, to, own, from.plan()),
+                ]);
+            }
+        }
+    }
+    gaps
 }
 
 /// Mends T-junctions.

@@ -57,7 +57,10 @@ pub struct SceneLink {
 /// Every number reads back to the bit. `api::link_within` makes shorter ones.
 pub fn write(scene: &Scene) -> Result<SceneLink, InputError> {
     let mut scene = scene.clone();
-    let geometry = scene.level.terrain.as_mut().and_then(|terrain| terrain.geometry.take());
+    let baseline =
+        scene.view.as_mut().and_then(|view| view.baseline.as_mut()).map(|baseline| &mut baseline.level);
+    let geometry = [Some(&mut scene.level), baseline].map(|level| level?.terrain.as_mut()?.geometry.take());
+    let geometry = geometry.into_iter().flatten().next();
     let left_out = [
         scene.picture.take().map(|_| "the background picture".into()),
         geometry.map(|_| "the level geometry that blocks sight".into()),

@@ -76,6 +76,8 @@ function teams(tool: FloodTool): TemplateResult {
 function meetings(tool: FloodTool, found: Meeting[]): TemplateResult {
   const { project } = tool.bench;
   const named = tool.playing.length > 2;
+  // One team may wait at the end of a link or a drop, so they need not walk equally far.
+  const uneven = project.hasLinks || Boolean(project.scene.level.terrain?.gaps?.length);
   const row = ({ point, distance, teams }: Meeting, index: number): TemplateResult => {
     const go = (): void => {
       tool.clock.seek(distance / project.pace);
@@ -86,11 +88,11 @@ function meetings(tool: FloodTool, found: Meeting[]): TemplateResult {
     return html`<tr @click=${go}>
       <th scope="row"><button class="link" title="Go to this moment">${index + 1}${named ? ` · ${teams.join(", ")}` : ""}</button></th>
       <td>${duration(distance / project.pace)}</td>
-      ${project.hasLinks ? nothing : html`<td>${metres(distance * project.scene.settings.metres_per_unit)}</td>`}
+      ${uneven ? nothing : html`<td>${metres(distance * project.scene.settings.metres_per_unit)}</td>`}
     </tr>`;
   };
   return html`<table class="results" aria-label="Meeting points">
-    <thead><tr><th scope="col">${count(found.length, "meeting point")}</th><th scope="col">Time</th>${project.hasLinks ? nothing : html`<th scope="col">Each walks</th>`}</tr></thead>
+    <thead><tr><th scope="col">${count(found.length, "meeting point")}</th><th scope="col">Time</th>${uneven ? nothing : html`<th scope="col">Each walks</th>`}</tr></thead>
     <tbody>${found.map(row)}</tbody>
   </table>`;
 }

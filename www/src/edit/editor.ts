@@ -172,6 +172,17 @@ export class Editor {
         : withCorner(ring, part.corner, (at) => shifted([at], step));
     };
     this.change((item) => reshaped(item, moved), gesture, from);
+    void this.#reground(gesture);
+  }
+
+  /** What has moved along a navmesh takes the height of its new place, unless a later edit overtakes it. */
+  async #reground(gesture: unknown): Promise<void> {
+    if (this.bench.storeys.drawn) return;
+    const { items, selected } = this;
+    const grounded = new Map(
+      await Promise.all(selected.map(async (item) => [item, await this.#grounded(item)] as const)),
+    );
+    if (this.items === items) this.change((item) => grounded.get(item) ?? item, gesture);
   }
 
   remove(): void {
@@ -200,12 +211,17 @@ export class Editor {
     this.#clipboard = this.#clipboard.flatMap(copy);
     this.pen = undefined;
     const { drawn, floor } = this.bench.storeys;
+    const gesture = Symbol("paste");
     if (this.canPaste)
-      this.#add(this.#clipboard.map((item) => (drawn && !isOn(item, floor) ? movedTo(item, floor) : item)));
+      this.#add(
+        this.#clipboard.map((item) => (drawn && !isOn(item, floor) ? movedTo(item, floor) : item)),
+        gesture,
+      );
+    void this.#reground(gesture);
   }
 
-  #add(added: Item[]): void {
-    this.#set([...this.items, ...added], added);
+  #add(added: Item[], gesture?: unknown): void {
+    this.#set([...this.items, ...added], added, gesture);
   }
 
   #set(items: Item[], selected: Item[], gesture?: unknown): void {

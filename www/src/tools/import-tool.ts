@@ -88,7 +88,7 @@ export class ImportTool implements Tool {
 
   setScale(metresAUnit: number): void {
     this.#scale = metresAUnit;
-    this.preview.setScale(metresAUnit);
+    if (!this.is3d) this.preview.setScale(metresAUnit);
     // The scale decides where a body fits, and how high a storey is.
     if (this.is3d || this.choices.floors) this.choose({ metres_per_unit: metresAUnit });
   }
@@ -188,9 +188,10 @@ export class ImportTool implements Tool {
 
   #project(): Project {
     const read = this.imported.scene;
-    const settings = this.#scale
-      ? { ...read.settings, metres_per_unit: this.#scale, scale_is_guess: false }
-      : read.settings;
+    const settings =
+      this.#scale && !this.is3d
+        ? { ...read.settings, metres_per_unit: this.#scale, scale_is_guess: false }
+        : read.settings;
     return new Project(
       { id: this.#id, scene: { ...read, settings }, repairs: this.imported.repairs },
       this.bench.changed,

@@ -8,6 +8,8 @@ import { numberField } from "./controls";
 import { count, guessedScale, metres, squareMetres } from "./format";
 
 const MOST_LISTED = 1000;
+/** A navmesh holds only at the scale of its import. */
+const RESCALE = "To change it, open the 3D file again.";
 
 export function speedField(project: Project): TemplateResult {
   const field = {
@@ -25,7 +27,7 @@ export function scaleWarning(project: Project): TemplateResult | typeof nothing 
   const { metres_per_unit: unit, scale_is_guess } = project.scene.settings;
   if (!scale_is_guess) return nothing;
   return html`<p class="caveat">
-    ${guessedScale(project.scene.settings)} Set the scale under Level.
+    ${guessedScale(project.scene.settings)} ${project.scene.level.terrain ? RESCALE : "Set the scale under Level."}
     <button class="link" @click=${() => project.setScale(unit)}>It is right</button>
   </p>`;
 }
@@ -39,7 +41,7 @@ export function levelPanel({ project, info: { value: info } }: Bench): TemplateR
     <details>
       <summary>Level <small>${info ? `${size(0)} × ${size(1)}` : ""}</small></summary>
       ${info ? html`<p class="note">${squareMetres(info.area * unit ** 2)} of floor in ${count(info.components, "part")}, with ${count(info.vertices, "corner")}.</p>` : nothing}
-      ${numberField({ label: "Scale: one unit is", unit: "m", value: unit, min: 1e-6 }, (value = unit) => project.setScale(value))}
+      ${project.scene.level.terrain ? html`<p class="note">One unit is ${metres(unit)}. ${RESCALE}</p>` : numberField({ label: "Scale: one unit is", unit: "m", value: unit, min: 1e-6 }, (value = unit) => project.setScale(value))}
       ${project.scene.level.terrain ? nothing : numberField({ label: "Body radius", unit: "m", value: radius * unit, min: 0 }, (value = 0) => project.setSettings({ radius: value / unit }))}
     </details>`;
 }
