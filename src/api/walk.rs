@@ -201,19 +201,26 @@ fn windows(mesh: &Mesh, flood: &DistanceField) -> Rows<13> {
     rows
 }
 
-/// Quarters a triangle until the distance is linear over each part, to a fortieth of a walker's height.
+/// Quarters a triangle until the distance is linear over each part, to a twentieth of a walker's height, or the
+/// part is under a quarter of that height across.
 fn facets(mesh: &Mesh, flood: &DistanceField, triangle: TriangleId) -> Vec<[f64; 13]> {
-    let measured =
-        |point: Point| point.at_height(flood.distance(mesh.spot_in(triangle, point)).unwrap_or(f64::NAN));
-    let (mut waiting, mut facets) = (vec![(mesh.corners(triangle).map(measured), 0)], Vec::new());
+    // Neighbouring parts share the middles of their sides, and each costs a walk over the slope.
+    let mut known = BTreeMap::new();
+    let mut measured = |point: Point| {
+        let distance = || flood.distance(mesh.spot_in(triangle, point)).unwrap_or(f64::NAN);
+        point.at_height(*known.entry([point.x, point.y].map(f64::to_bits)).or_insert_with(distance))
+    };
+    let (mut waiting, mut facets) = (vec![(mesh.corners(triangle).map(&mut measured), 0)], Vec::new());
     while let Some(([a, b, c], depth)) = waiting.pop() {
-        let guesses = [[a, b], [b, c], [c, a]].map(|[from, to]| from.towards(to, 0.5));
-        let middles @ [ab, bc, ca] = guesses.map(|guess| measured(guess.plan()));
-        if depth < 6
-            && guesses
-                .iter()
-                .zip(middles)
-                .any(|(guess, middle)| (guess.z - middle.z).abs() > mesh.headroom() / 40.0)
+        let sides = [[a, b], [b, c], [c, a]];
+        let is_large = sides.iter().any(|[from, to]| from.plan().distance(to.plan()) > mesh.headroom() / 4.0);
+        let guesses = sides.map(|[from, to]| (from + to) * 0.5);
+        let middles @ [ab, bc, ca] =
+            if depth < 6 && is_large { guesses.map(|guess| measured(guess.plan())) } else { guesses };
+        if guesses
+            .iter()
+            .zip(middles)
+            .any(|(guess, middle)| (guess.z - middle.z).abs() > mesh.headroom() / 20.0)
         {
             waiting.extend([[a, ab, ca], [ab, b, bc], [ca, bc, c], middles].map(|part| (part, depth + 1)));
         } else {
