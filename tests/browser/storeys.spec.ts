@@ -113,3 +113,19 @@ test("the 3D view's code loads only when it is opened", async ({ app, page }) =>
   await orbit(app, page);
   expect(loaded.join()).toContain("space-view");
 });
+
+test("a label that is dragged along a navmesh takes its new height, in one step", async ({ app, page }) => {
+  await app.open(DECK, "deck.obj");
+  await app.button("Edit").click();
+  await app.button("Label").click();
+  await app.click(5, 8);
+  const height = async () => (await scene(page)).markers.marks[0]?.z;
+  await expect.poll(height).toBeCloseTo(0);
+  await app.button("Select").click();
+  const [at] = (await scene(page)).markers.marks[0].points;
+  await app.drag(at, [25, 8]);
+  await page.mouse.up();
+  await expect.poll(height).toBeCloseTo(2.6);
+  await app.button("Undo").click();
+  expect([await height(), (await scene(page)).markers.marks[0].points]).toEqual([expect.closeTo(0), [at]]);
+});
