@@ -28,6 +28,7 @@ pub mod geometry;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod mesh;
+pub mod meter;
 pub mod scene;
 pub mod sight;
 pub mod walk;

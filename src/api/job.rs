@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Response;
 use crate::InputError;
-use crate::explore::{Meter, resume};
+use crate::meter::{Meter, resume};
 
 #[derive(Debug)]
 pub enum Status {

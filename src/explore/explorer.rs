@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use super::roadmap::Pathfinder;
 use super::stops::frontier_lens;
-use super::{Goal, Meter, Roadmap, Strategy, Tour, Viewpoint};
+use super::{Goal, Roadmap, Strategy, Tour, Viewpoint};
 use crate::mesh::{Expansion, Spot};
+use crate::meter::Meter;
 use crate::sight::{Coverage, Lens, Prospects};
 use crate::walk::Step;
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Goal, Meter, Tour, Viewpoint};
+use super::{Goal, Tour, Viewpoint};
 use crate::geometry::{Point, orient, ranked};
 use crate::mesh::{Expansion, Mesh, Spot, Surfaces};
+use crate::meter::Meter;
 use crate::scene::Place;
 use crate::sight::{Lens, Sightings};
 

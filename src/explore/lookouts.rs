@@ -1,11 +1,11 @@
 //! Where a walker can get to, and a few places there from which it sees all that it ever could.
 
-use super::Meter;
 use crate::InputError;
 use crate::error::refuse;
 use crate::field::{along_wall, spread};
 use crate::geometry::Random;
 use crate::mesh::{Mesh, Spot, Surfaces};
+use crate::meter::Meter;
 use crate::sight::{Coverage, Lens};
 use crate::walk::Graph;
 

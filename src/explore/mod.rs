@@ -5,7 +5,6 @@ mod cameras;
 mod explorer;
 mod fog;
 mod lookouts;
-mod meter;
 mod planner;
 mod roadmap;
 pub mod sampled;
@@ -21,7 +20,6 @@ pub use cameras::{
 pub use explorer::Explorer;
 pub use fog::{Glance, first_seen, glances, sides};
 pub use lookouts::{Ground, require_reach, unreachable_share};
-pub use meter::{Meter, resume};
 pub use planner::{Objective, TourBrief, plan_tours};
 pub use roadmap::{Granularity, Roadmap, RoadmapKind, RoadmapOptions, Targets};
 pub use stops::{Stop, fisk_stops, frontier_stops};

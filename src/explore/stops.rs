@@ -1,7 +1,8 @@
 //! The places that the greedy tours head for.
 
-use super::{Fisk, Goal, Ground, Meter, enough_for_share};
+use super::{Fisk, Goal, Ground, enough_for_share};
 use crate::mesh::{Mesh, Spot, Surfaces};
+use crate::meter::Meter;
 use crate::sight::{Coverage, Lens};
 
 /// The frontier is looked for from about this many places, and from more in an intricate level.

@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use super::Meter;
 use crate::field::scatter;
 use crate::geometry::{Point, Random, convex};
 use crate::mesh::{Mesh, Spot, TriangleId};
+use crate::meter::Meter;
 use crate::sight::{Coverage, Lens, Sightings};
 
 /// The weight of all the wanted floor, where witnesses are weighted by area.

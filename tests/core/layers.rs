@@ -7,7 +7,7 @@ const LAYERS: [&[&str]; 7] = [
     &["scene", "import"],
     &["mesh"],
     &["sight", "walk", "field"],
-    &["explore", "balance"],
+    &["explore", "balance", "stealth", "trails", "abstraction"],
     &["api"],
     &["web", "render", "cli"],
 ];

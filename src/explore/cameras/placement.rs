@@ -6,11 +6,10 @@
 use super::bound;
 use super::search::{Annealing, Weighting, choose_best};
 use super::sites::{Sites, headings};
-use crate::explore::Meter;
-use crate::explore::meter::Budget;
 use crate::explore::survey::{Survey, WHOLE};
 use crate::geometry::Random;
 use crate::mesh::Spot;
+use crate::meter::{Budget, Meter};
 use crate::sight::{Coverage, Lens};
 
 /// A lens that needs more than this many gets this many.

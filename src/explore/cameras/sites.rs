@@ -1,9 +1,10 @@
 //! Where cameras may stand, and which way they may face.
 
-use crate::explore::{Ground, Meter};
+use crate::explore::Ground;
 use crate::field::{along_wall, scatter, spread};
 use crate::geometry::Random;
 use crate::mesh::{EdgeFlags, Mesh, Spot};
+use crate::meter::Meter;
 use crate::scene::Place;
 use crate::sight::{Coverage, Lens};
 

@@ -15,14 +15,14 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::meter::Budget;
 use super::survey::{Survey, WHOLE};
-use super::{Goal, Ground, Meter, Tour, Viewpoint, team_curve};
+use super::{Goal, Ground, Tour, Viewpoint, team_curve};
 use crate::InputError;
 use crate::error::refuse;
 use crate::field::scatter;
 use crate::geometry::{Random, ranked};
 use crate::mesh::Spot;
+use crate::meter::{Budget, Meter};
 use crate::scene::Place;
 use crate::sight::Coverage;
 use crate::walk::Landmarks;

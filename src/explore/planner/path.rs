@@ -1,8 +1,9 @@
 //! Walks as straight legs, and exactly what they see.
 
-use crate::explore::{Goal, Ground, Meter, Tour, Viewpoint};
+use crate::explore::{Goal, Ground, Tour, Viewpoint};
 use crate::geometry::ranked;
 use crate::mesh::{Expansion, Spot};
+use crate::meter::Meter;
 use crate::sight::Coverage;
 use crate::walk::{Landmarks, Router};
 

@@ -4,8 +4,8 @@
 //! with the other half's views added each time, gives that for all n of them in n log n views.
 
 use super::path::{Path, Walker, Waypoint, length};
-use crate::explore::Meter;
 use crate::geometry::{Point, Random};
+use crate::meter::Meter;
 use crate::scene::Place;
 use crate::sight::{Checkpoint, Coverage};
 

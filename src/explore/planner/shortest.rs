@@ -4,8 +4,7 @@
 //! witness then missed gets the viewer that costs least for what it sees, and 2-opt tidies up.
 
 use super::itinerary::{Itinerary, Slot};
-use crate::explore::Meter;
-use crate::explore::meter::Budget;
+use crate::meter::{Budget, Meter};
 
 /// At most this many of a witness' viewers are priced.
 const PRICED: usize = 48;

@@ -2,9 +2,8 @@
 //! of the floor is first seen. They still see every witness in the end.
 
 use super::itinerary::Itinerary;
-use crate::explore::Meter;
-use crate::explore::meter::Budget;
 use crate::field::scatter;
+use crate::meter::{Budget, Meter};
 use crate::sight::{Coverage, Lens, Sightings};
 
 const WORDS: usize = 32;

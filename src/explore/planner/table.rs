@@ -1,9 +1,9 @@
 //! The walking distance between every two of a set of spots.
 
 use crate::InputError;
-use crate::explore::Meter;
 use crate::geometry::Buckets;
 use crate::mesh::{Spot, Surfaces};
+use crate::meter::Meter;
 use crate::walk::{Graph, Search};
 
 /// How many of the spots nearest to each are listed.

@@ -2,9 +2,10 @@
 
 use std::collections::BinaryHeap;
 
-use crate::explore::{Meter, Mount};
+use crate::explore::Mount;
 use crate::geometry::{Point, Random};
 use crate::mesh::Spot;
+use crate::meter::Meter;
 use crate::sight::{Lens, Panorama};
 
 /// How many places are tried at first, at an effort of 1, and then in each round for what is left.

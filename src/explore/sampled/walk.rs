@@ -2,8 +2,9 @@
 
 use super::cover::{Post, RAY};
 use crate::InputError;
-use crate::explore::{Meter, Strategy, Tour, Viewpoint};
+use crate::explore::{Strategy, Tour, Viewpoint};
 use crate::mesh::{Spot, Surfaces};
+use crate::meter::Meter;
 use crate::sight::{Lens, Panorama};
 use crate::walk::{DistanceField, Graph, Landmarks, Router};
 

@@ -5,11 +5,10 @@
 //! The cameras must see at least the cheapest floor that makes up the share, and none sees more than its
 //! cell's beams are worth. The ratio is a bound whatever the prices are, and they are tuned to raise it.
 
-use crate::explore::Meter;
-use crate::explore::meter::Budget;
 use crate::geometry::convex::{self, HalfPlane};
 use crate::geometry::{Buckets, Point, Random, ranked};
 use crate::mesh::{EdgeId, Mesh, TriangleId};
+use crate::meter::{Budget, Meter};
 use crate::sight::Coverage;
 
 const ROUNDS: usize = 80;

@@ -1,12 +1,11 @@
 //! A bound for seeing everything: points of which no camera sees two.
 
-use crate::explore::Meter;
-use crate::explore::meter::Budget;
 use crate::explore::survey::rim_point;
 use crate::field::scatter;
 use crate::geometry::convex;
 use crate::geometry::{Cone, Point, Random, ranked};
 use crate::mesh::{EdgeId, Expansion, Mesh, Spot, TriangleId, VertexId, Visitor};
+use crate::meter::{Budget, Meter};
 use crate::sight::{Coverage, Lens, View, cone_sides};
 
 /// Their table of conflicts takes 18 MB.

@@ -59,7 +59,7 @@ impl Meter {
 
 /// An amount of work, counted from when it is granted.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Budget<'a> {
+pub struct Budget<'a> {
     meter: &'a Meter,
     from: u64,
     amount: f64,
