@@ -93,6 +93,12 @@ impl<'a> Budget<'a> {
     }
 }
 
+/// Runs a search to its end.
+pub fn finish<T>(search: impl Future<Output = T>) -> T {
+    let mut search = std::pin::pin!(search);
+    std::iter::repeat_with(|| resume(search.as_mut())).flatten().next().expect("it repeats without end")
+}
+
 /// Runs a search on to its next pause.
 pub fn resume<T>(search: std::pin::Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Option<T> {
     match search.poll(&mut Context::from_waker(Waker::noop())) {

@@ -2,7 +2,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::heights::Sampled;
 use super::{
-    Job, Request, Response, StudyRequest, TourRequest, balance, explore, export, heights, level, sight, walk,
+    Job, Request, Response, StudyRequest, TourRequest, balance, explore, export, heights, level, sight,
+    stealth, walk,
 };
 use crate::InputError;
 use crate::error::refuse;
@@ -30,6 +31,7 @@ struct Kept {
     /// What the cameras that stayed put in the last request see.
     steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
     memory: Mutex<balance::Memory>,
+    prowl: Mutex<Option<Arc<stealth::Remembered>>>,
     /// Only if the level has heights.
     source: Option<(Level, Settings)>,
     sampled: OnceLock<Result<Sampled, InputError>>,
@@ -51,6 +53,7 @@ impl Engine {
             roadmap: OnceLock::new(),
             steady: Mutex::default(),
             memory: Mutex::default(),
+            prowl: Mutex::default(),
             source,
             sampled: OnceLock::new(),
         };
@@ -73,6 +76,13 @@ impl Engine {
         }
         match request {
             Request::Path(_) | Request::Ruler(_) => self.landmarks().map(drop),
+            Request::Patrols { .. }
+            | Request::Cones { .. }
+            | Request::Manifold(_)
+            | Request::Gaps(_)
+            | Request::Seen { .. }
+            | Request::Sneak { .. }
+            | Request::Prowl(_) => self.landmarks().map(drop),
             Request::Flood(_)
             | Request::Timings { .. }
             | Request::Chokes { .. }
@@ -114,7 +124,12 @@ impl Engine {
             Request::Path(request) => walk::path(self, request),
             Request::Cameras(request) => explore::cameras(self, request),
             Request::Solid => {
-                Ok(Job::done(Response::Solid(heights::solid(&self.surfaces().sight, &self.solid()?))))
+                let sight = &self.surfaces().sight;
+                let soup = self.with_heights().map_or_else(
+                    || Ok(heights::low_walls(sight)),
+                    |_| self.solid().map(|solid| solid.soup),
+                )?;
+                Ok(Job::done(Response::Solid(heights::solid(sight, &soup))))
             }
             Request::Study(request) => explore::study(self, request),
             Request::Summary(request) => explore::summary(request),
@@ -127,6 +142,13 @@ impl Engine {
             Request::Field(request) => balance::field(self, request),
             Request::Check { brief } => balance::check(self, brief),
             Request::Compare(request) => balance::comparison(self, request),
+            Request::Patrols { brief } => stealth::patrols(self, brief),
+            Request::Cones { brief, time } => stealth::cones(self, brief, *time),
+            Request::Manifold(request) => Ok(stealth::manifold(self, request)),
+            Request::Gaps(request) => Ok(stealth::gaps(self, request)),
+            Request::Seen { brief, points } => Ok(stealth::seen(self, brief, points)),
+            Request::Sneak { brief } => Ok(stealth::sneak(self, brief)),
+            Request::Prowl(request) => Ok(stealth::prowl(self, request)),
             Request::Export(request) => export::export(self, request),
             _ => unreachable!("`start` has answered the others"),
         }
@@ -187,6 +209,10 @@ impl Engine {
 
     pub(super) fn memory(&self) -> MutexGuard<'_, balance::Memory> {
         self.kept.memory.lock().expect("no request panics")
+    }
+
+    pub(super) fn last_prowl(&self) -> MutexGuard<'_, Option<Arc<stealth::Remembered>>> {
+        self.kept.prowl.lock().expect("no request panics")
     }
 
     /// In the level's units a second.

@@ -9,7 +9,7 @@ use super::{CameraMethod, Engine, Request, Rows};
 use crate::InputError;
 use crate::balance::{inputs, recipe_named};
 use crate::field::Tiling;
-use crate::geometry::{Bounds, Point3, convex};
+use crate::geometry::{Bounds, Point3, Soup, convex};
 use crate::mesh::{Mesh, Solid};
 use crate::scene::{Camera, Recipe, Rule};
 use crate::sight::{BlindSpot, Estimate, Optics, Panorama};
@@ -67,7 +67,16 @@ pub struct SolidResponse {
     pub triangles: Rows<9>,
 }
 
-pub(super) fn solid(mesh: &Mesh, solid: &Solid) -> SolidResponse {
+/// What stands for the walls of a flat level in the 3D view.
+pub(super) fn low_walls(mesh: &Mesh) -> Soup {
+    let (mut soup, height) = (Soup::default(), mesh.bounds().diagonal() / 100.0);
+    for [a, b] in mesh.edges().filter(|&edge| mesh.is_wall(edge)).map(|wall| mesh.ends(wall)) {
+        soup.add(&[a.at_height(0.0), b.at_height(0.0), b.at_height(height), a.at_height(height)]);
+    }
+    soup
+}
+
+pub(super) fn solid(mesh: &Mesh, soup: &Soup) -> SolidResponse {
     let row = |[a, b, c]: [Point3; 3]| [a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z];
     let mut floors: Vec<Option<Bounds>> = vec![None; Heights::of(mesh).floors.into()];
     let floor = mesh.triangles().map(|triangle| {
@@ -76,7 +85,7 @@ pub(super) fn solid(mesh: &Mesh, solid: &Solid) -> SolidResponse {
         *bounds = Some(bounds.unwrap_or(Bounds::of([])).including(mesh.corners(triangle)));
         std::array::from_fn::<f64, 10, _>(|i| corners.get(i).copied().unwrap_or(number.into()))
     });
-    SolidResponse { floor: floor.collect(), floors, triangles: solid.soup.faces().map(row).collect() }
+    SolidResponse { floor: floor.collect(), floors, triangles: soup.faces().map(row).collect() }
 }
 
 #[derive(Debug)]
@@ -148,10 +157,23 @@ impl Engine {
             Request::Cameras(request) if request.method == CameraMethod::Fisk => plan,
             Request::View(_) | Request::Coverage(_) | Request::Cameras(_) | Request::Tour(_) => rays,
             Request::Timings { .. } | Request::Compare(_) => rays,
+            Request::Cones { .. }
+            | Request::Gaps(_)
+            | Request::Seen { .. }
+            | Request::Sneak { .. }
+            | Request::Prowl(_) => rays,
             Request::Sightlines => Methods { narrow: true, ..rays },
             Request::Ruler(request) if request.avoid.is_some() => rays,
             Request::Check { brief } => {
-                let looks = |rule: &Rule| matches!(rule, Rule::NoSightline { .. } | Rule::Coverage { .. });
+                let looks = |rule: &Rule| {
+                    matches!(
+                        rule,
+                        Rule::NoSightline { .. }
+                            | Rule::Coverage { .. }
+                            | Rule::UnseenRoute { .. }
+                            | Rule::Watched { .. }
+                    )
+                };
                 Methods {
                     rays: brief.questions.rules.iter().any(looks) || !brief.questions.formulas.is_empty(),
                     ..none
@@ -176,7 +198,9 @@ impl Engine {
                 }
                 found
             }
-            Request::Study(_) | Request::Explorability(_) | Request::Chokes { .. } => plan,
+            Request::Study(_) | Request::Explorability(_) | Request::Chokes { .. } | Request::Manifold(_) => {
+                plan
+            }
             _ => none,
         };
         let ([eye, target], count) = (settings.sight_heights(), settings.ray_count());

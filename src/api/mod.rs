@@ -20,14 +20,17 @@ mod heights;
 mod job;
 mod level;
 mod link;
+#[cfg(feature = "import")]
+pub mod points;
 mod rows;
 mod sight;
+mod stealth;
 mod walk;
 
 use serde::{Deserialize, Serialize};
 
 use crate::balance::{Chokes, Comparison, Sightlines, Timings};
-use crate::scene::{Markers, Repair};
+use crate::scene::{Markers, Place, Repair};
 pub use balance::{
     Avoid, Brief, CheckResponse, CompareRequest, FieldRequest, FieldResponse, Figures, RulerRequest,
     RulerResponse, SharesRequest, Watchers,
@@ -44,8 +47,14 @@ pub use heights::{Heights, SolidResponse};
 pub use job::{Job, Status};
 pub use level::{InfoResponse, PlanResponse, SnapRequest, SnapResponse};
 pub use link::link_within;
+#[cfg(feature = "import")]
+pub use points::read_patrol;
 pub use rows::Rows;
 pub use sight::{CoverageRequest, CoverageResponse, ViewRequest, ViewResponse};
+pub use stealth::{
+    ConesResponse, GapsRequest, GapsResponse, GuardManifold, ManifoldRequest, ManifoldResponse,
+    PatrolsResponse, ProwlRequest, ProwlResponse, SeenResponse, SneakResponse, Waystation,
+};
 pub use walk::{FloodGrid, FloodPicture, FloodRequest, FloodResponse, Meeting, PathRequest, PathResponse};
 
 // The first screen's module cannot read or write what it skips, and hands it on to the full one.
@@ -56,7 +65,7 @@ pub enum Request {
     Info,
     /// The level's floor and walls, for drawing.
     Plan,
-    /// A level with heights in space, for drawing.
+    /// The level in space, for drawing.
     #[cfg_attr(slim, serde(skip))]
     Solid,
     /// The lines and nodes that the thesis' strategies walk on, for drawing.
@@ -107,6 +116,34 @@ pub enum Request {
     },
     #[cfg_attr(slim, serde(skip))]
     Compare(Box<CompareRequest>),
+    /// Each guard's round, or what is wrong with it.
+    #[cfg_attr(slim, serde(skip))]
+    Patrols {
+        brief: Brief,
+    },
+    /// Where the guards are at a time, and what they see.
+    #[cfg_attr(slim, serde(skip))]
+    Cones {
+        brief: Brief,
+        time: f64,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    Manifold(ManifoldRequest),
+    #[cfg_attr(slim, serde(skip))]
+    Gaps(GapsRequest),
+    /// When the guards see each of some points.
+    #[cfg_attr(slim, serde(skip))]
+    Seen {
+        brief: Brief,
+        points: Vec<Place>,
+    },
+    /// The earliest route from the entry to the goal that no guard notices.
+    #[cfg_attr(slim, serde(skip))]
+    Sneak {
+        brief: Brief,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    Prowl(ProwlRequest),
     #[cfg_attr(slim, serde(skip))]
     Export(ExportRequest),
 }
@@ -159,6 +196,20 @@ pub enum Response {
     Check(CheckResponse),
     #[cfg_attr(slim, serde(skip))]
     Compare(Comparison),
+    #[cfg_attr(slim, serde(skip))]
+    Patrols(PatrolsResponse),
+    #[cfg_attr(slim, serde(skip))]
+    Cones(ConesResponse),
+    #[cfg_attr(slim, serde(skip))]
+    Manifold(ManifoldResponse),
+    #[cfg_attr(slim, serde(skip))]
+    Gaps(Box<GapsResponse>),
+    #[cfg_attr(slim, serde(skip))]
+    Seen(SeenResponse),
+    #[cfg_attr(slim, serde(skip))]
+    Sneak(Box<SneakResponse>),
+    #[cfg_attr(slim, serde(skip))]
+    Prowl(ProwlResponse),
     #[cfg_attr(slim, serde(skip))]
     Export {
         text: String,

@@ -21,6 +21,7 @@ pub struct Arena<'a> {
     pub questions: &'a Questions,
     /// In a level with heights, the samples that coverage rests on, and the rays that all sight does.
     pub sampled: Option<(&'a Tiling, &'a Panorama)>,
+    pub warden: &'a dyn super::Warden,
 }
 
 /// Something with a name: a team's spawns, a group of points, a label, an area or a region. Never empty.

@@ -41,18 +41,12 @@ pub fn line_between(sight: &Mesh, zones: [&Zone; 2]) -> Option<[Point; 2]> {
             if tried > CHOOSY && best.1.is_some() {
                 break;
             }
-            zones[1 - own].each_seen(
-                sight,
-                eye,
-                &mut gaze,
-                |_| true,
-                |_, _, part| {
-                    if convex::area(part) > best.0 {
-                        let ends = [eye.point, convex::middle(part)];
-                        best = (convex::area(part), Some([ends[own], ends[1 - own]]));
-                    }
-                },
-            );
+            if let Some((area, middle)) =
+                zones[1 - own].largest_seen(sight, eye, &mut gaze).filter(|seen| seen.0 > best.0)
+            {
+                let ends = [eye.point, middle];
+                best = (area, Some([ends[own], ends[1 - own]]));
+            }
         }
     }
     best.1.or_else(|| {

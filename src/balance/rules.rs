@@ -37,7 +37,15 @@ pub struct Evidence {
     pub triangles: Vec<[Position; 3]>,
 }
 
-type Finding = Result<(bool, String, Evidence), InputError>;
+/// Whether a rule passes, what was found, and the evidence.
+pub type Finding = Result<(bool, String, Evidence), InputError>;
+
+/// Checks the rules about guards, which are another analysis' matter.
+pub trait Warden {
+    /// With no site, the player's entry or goal.
+    fn unseen_route(&self, arena: &Arena, ends: [Option<Site>; 2], exists: bool) -> Finding;
+    fn watched(&self, arena: &Arena, site: &Site, seconds: f64) -> Finding;
+}
 
 /// At most two decimals, with no trailing zeros.
 pub fn figure(value: f64) -> String {
@@ -50,7 +58,7 @@ pub fn figure(value: f64) -> String {
 }
 
 /// With as many decimals as it takes not to look like a limit that it is not.
-fn beside(value: f64, limits: &[Option<f64>]) -> String {
+pub fn beside(value: f64, limits: &[Option<f64>]) -> String {
     let misleads = limits.iter().flatten().any(|&limit| limit != value && figure(limit) == figure(value));
     if misleads { format!("{value:.6}") } else { figure(value) }
 }
@@ -70,6 +78,13 @@ pub fn describe(rule: &Rule) -> String {
         Rule::Meeting { within } => format!("A meeting point lies in {within}"),
         Rule::Coverage { share } => format!("Cameras see at least {}% of the floor", figure(100.0 * share)),
         Rule::Reachable {} => "All floor can be reached".into(),
+        Rule::UnseenRoute { exists, from, to } => format!(
+            "{} unseen route leads from {} to {}",
+            if *exists { "An" } else { "No" },
+            from.as_deref().unwrap_or("the entry"),
+            to.as_deref().unwrap_or("the goal")
+        ),
+        Rule::Watched { within, seconds } => format!("All of {within} is seen at least every {seconds} s"),
     }
 }
 
@@ -77,7 +92,8 @@ fn names(rule: &Rule) -> Vec<&str> {
     match rule {
         Rule::NoSightline { from, to } | Rule::Time { from, to, .. } => vec![from, to],
         Rule::Lead { from, other, to, .. } => vec![from, other, to],
-        Rule::Meeting { within } => vec![within],
+        Rule::Meeting { within } | Rule::Watched { within, .. } => vec![within],
+        Rule::UnseenRoute { from, to, .. } => [from, to].into_iter().flatten().map(String::as_str).collect(),
         Rule::Coverage { .. } | Rule::Reachable {} => Vec::new(),
     }
 }
@@ -173,6 +189,14 @@ impl Arena<'_> {
             Rule::Meeting { within } => self.meeting(&self.site_or_region(within)?)?,
             &Rule::Coverage { share } => self.coverage(share)?,
             Rule::Reachable {} => self.reachable()?,
+            Rule::UnseenRoute { exists, from, to } => {
+                let [from, to] =
+                    [from, to].map(|name| name.as_ref().map(|name| self.site_or_region(name)).transpose());
+                self.warden.unseen_route(self, [from?, to?], *exists)?
+            }
+            Rule::Watched { within, seconds } => {
+                self.warden.watched(self, &self.site_or_region(within)?, *seconds)?
+            }
         })
     }
 
@@ -193,21 +217,12 @@ impl Arena<'_> {
                 self.exact_sightline([sites[1], sites[0]])?.map(|[a, b]| [b, a])
             }
             [Extent::Points(places), Extent::Floor(zone)] => {
-                let (mut gaze, mut best) = (Gaze::default(), (0.0, None));
-                for eye in spots(sites[0], places)? {
-                    zone.each_seen(
-                        sight,
-                        eye,
-                        &mut gaze,
-                        |_| true,
-                        |_, _, part| {
-                            if convex::area(part) > best.0 {
-                                best = (convex::area(part), Some([eye.point, convex::middle(part)]));
-                            }
-                        },
-                    );
-                }
-                best.1
+                let (mut gaze, eyes) = (Gaze::default(), spots(sites[0], places)?);
+                let seen = eyes
+                    .into_iter()
+                    .filter_map(|eye| Some((eye.point, zone.largest_seen(sight, eye, &mut gaze)?)));
+                seen.reduce(|best, next| if next.1.0 > best.1.0 { next } else { best })
+                    .map(|(eye, (_, middle))| [eye, middle])
             }
             [Extent::Points(a), Extent::Points(b)] => {
                 let (eyes, targets, mut expansion) =

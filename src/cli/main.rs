@@ -11,6 +11,8 @@ mod points;
 mod reading;
 mod report;
 mod space;
+mod stealth;
+mod stealth_report;
 
 use std::io::{BufWriter, ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;
@@ -65,7 +67,8 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
         return print(arguments.json, &link, |out| link.report(out)).map(|()| ExitCode::SUCCESS);
     }
     let exports = [(ExportFormat::Csv, &common.csv), (ExportFormat::GeoJson, &common.geojson)];
-    let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?)));
+    let mesh = if let Command::Stealth(command) = &arguments.command { command.mesh_out()? } else { None };
+    let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?))).chain(mesh);
     let request = arguments.command.request(&mut scene)?;
     let (settings, name) = (scene.settings, scene.name.clone());
     let request = exports.clone().fold(request, |request, (format, _)| format.detailed(request));
@@ -110,6 +113,9 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
                 | Response::Check(_)
                 | Response::Field(_)
                 | Response::Compare(_)
+                | Response::Patrols(_)
+                | Response::Sneak(_)
+                | Response::Prowl(_)
         )
     {
         eprintln!(
@@ -132,6 +138,7 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
     if let Response::Field(field) = &mut response {
         field.samples = None;
     }
+    stealth::drop_bulk(&mut response);
     let rules = if let Response::Check(found) = &response { found.rules.clone() } else { Vec::new() };
     if let Command::Balance(command) = &arguments.command
         && let Some(path) = command.junit()
@@ -152,6 +159,13 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
         output.terms.iter().try_for_each(|terms| writeln!(out, "\n{terms}"))?;
         report::write_layers(out, &output.layers)
     })?;
+    if let Response::Patrols(found) = &output.response {
+        found
+            .guards
+            .iter()
+            .filter_map(|guard| guard.fault.clone())
+            .try_for_each(|fault| Err(InputError::from(fault)))?;
+    }
     match rules.iter().find(|rule| rule.error) {
         Some(rule) => Err(InputError::new(&rule.message)
             .within(format_args!("the rule \"{}\" cannot be checked", rule.name))),

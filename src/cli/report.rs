@@ -40,7 +40,8 @@ pub fn write(out: &mut impl Write, mesh: &Mesh, request: &Request, response: &Re
         (_, Response::Study(study)) => explore_report::study(out, study),
         (_, Response::Explorability(found)) => explore_report::explorability(out, mesh, found),
         (Request::Flood(request), Response::Flood(flood)) => write_flood(out, mesh, request, flood),
-        _ => crate::balance_report::write(out, mesh, request, response),
+        _ => crate::stealth_report::write(out, request, response)
+            .unwrap_or_else(|| crate::balance_report::write(out, mesh, request, response)),
     }
 }
 

@@ -27,7 +27,11 @@ pub fn scatter(
 
 /// Spots inside a triangle, such that all of it lies within `reach` of one.
 pub fn spread(mesh: &Mesh, triangle: TriangleId, reach: f64) -> Vec<Spot> {
-    let corners = mesh.corners(triangle);
+    spread_over(mesh, triangle, mesh.corners(triangle), reach)
+}
+
+/// The same, for a part of the triangle.
+pub fn spread_over(mesh: &Mesh, triangle: TriangleId, corners: [Point; 3], reach: f64) -> Vec<Spot> {
     let middle = convex::middle(&corners);
     if corners.iter().all(|corner| corner.distance(middle) <= reach) {
         return vec![mesh.spot_in(triangle, middle)];
@@ -37,7 +41,7 @@ pub fn spread(mesh: &Mesh, triangle: TriangleId, reach: f64) -> Vec<Spot> {
     let base = (1..3).fold(0, |longest, i| if length(i) > length(longest) { i } else { longest });
     let [a, b, apex] = [0, 1, 2].map(|i| corners[(base + i) % 3]);
     let spacing = 0.85 * reach;
-    let rows = (2.0 * mesh.triangle_area(triangle) / length(base) / spacing).ceil().max(1.0);
+    let rows = (2.0 * convex::area(&corners) / length(base) / spacing).ceil().max(1.0);
     let mut spots = Vec::new();
     for row in 0..rows as usize {
         let [left, right] = [a, b]

@@ -45,7 +45,7 @@ pub fn stack(
         let mut part = Drawing::new(&own);
         read(&mut part).map_err(|error| error.within(format_args!("floor {floor}")))?;
 
-        let (mut drawn, Markers { mut cameras, start, teams, mut marks }) =
+        let (mut drawn, Markers { mut cameras, start, teams, mut marks, .. }) =
             (part.scene.level, part.scene.markers);
         let raised = |place: Place| Place { floor, ..place };
         drawn.shapes.iter_mut().for_each(|shape| shape.floor = floor);

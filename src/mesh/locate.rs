@@ -202,8 +202,7 @@ impl Mesh {
     pub fn bare_point(&self, spot: Spot) -> Point {
         let sided = self.sided_place(spot);
         let found = self.locate(Place { side: None, ..sided });
-        let same =
-            found.is_some_and(|found| self.triangles_at(spot).any(|triangle| triangle == found.triangle));
+        let same = found.is_some_and(|found| self.is_same_spot(spot, found));
         if same { spot.point } else { spot.point + sided.side.unwrap_or_default() * self.tolerance }
     }
 
@@ -243,6 +242,12 @@ impl Mesh {
         let across = self.sides_under(spot).filter_map(|edge| self.twin(edge)).map(EdgeId::triangle);
         let own = vertex.is_none().then(|| std::iter::once(spot.triangle).chain(across));
         vertex.into_iter().flat_map(|v| self.fan(v).map(EdgeId::triangle)).chain(own.into_iter().flatten())
+    }
+
+    /// Whether two spots at one point lie on the same floor, and on the same side of any thin wall.
+    #[inline]
+    pub fn is_same_spot(&self, spot: Spot, other: Spot) -> bool {
+        spot.triangle == other.triangle || self.triangles_at(spot).any(|triangle| triangle == other.triangle)
     }
 
     /// The angle of floor round a vertex, in radians.

@@ -146,10 +146,21 @@ impl Mesh {
 
     /// Walks straight in plan towards a point, and hands over the end of each stretch of it that lies in one
     /// triangle. Returns the spot that it arrives at, or `None` if a wall is in the way.
-    pub fn walk(&self, mut from: Spot, to: Point, mut visit: impl FnMut(Point3)) -> Option<Spot> {
+    pub fn walk(&self, from: Spot, to: Point, mut visit: impl FnMut(Point3)) -> Option<Spot> {
+        self.trace(from, to, |_, end| visit(end)).ok()
+    }
+
+    /// The same, with each stretch's triangle. It fails with the wall in the way, unless it starts on that.
+    #[inline]
+    pub fn trace(
+        &self,
+        mut from: Spot,
+        to: Point,
+        mut visit: impl FnMut(TriangleId, Point3),
+    ) -> Result<Spot, Option<EdgeId>> {
         'from_a_vertex: loop {
             if from.point == to {
-                return Some(from);
+                return Ok(from);
             }
             let start = from.point;
             let is_exit = |&edge: &EdgeId| {
@@ -159,23 +170,24 @@ impl Mesh {
                     && orient(start, right, left) > 0.0
             };
             let own = from.triangle.edges().into_iter().find(is_exit);
-            let mut edge =
-                own.or_else(|| self.triangles_at(from).flat_map(TriangleId::edges).find(is_exit))?;
+            let mut edge = own
+                .or_else(|| self.triangles_at(from).flat_map(TriangleId::edges).find(is_exit))
+                .ok_or(None)?;
             let mut sides = self.ends(edge).map(|end| orient(start, to, end));
             loop {
                 let [right, left] = [edge, edge.next()].map(|end| self.vertex_position(self.origin(end)));
                 if orient(to, right.plan(), left.plan()) >= 0.0 {
                     let end = Spot { point: to, triangle: edge.triangle() };
-                    visit(self.position(end));
-                    return Some(end);
+                    visit(end.triangle, self.position(end));
+                    return Ok(end);
                 }
                 if let Some(vertex) = [right, left].into_iter().zip(sides).find(|end| end.1 == 0.0) {
-                    visit(vertex.0);
+                    visit(edge.triangle(), vertex.0);
                     from = Spot { point: vertex.0.plan(), triangle: edge.triangle() };
                     continue 'from_a_vertex;
                 }
-                visit(right.towards(left, sides[0] / (sides[0] - sides[1])));
-                let twin = self.twin(edge)?;
+                visit(edge.triangle(), right.towards(left, sides[0] / (sides[0] - sides[1])));
+                let twin = self.twin(edge).ok_or(edge)?;
                 let apex = orient(start, to, self.ends(twin.previous())[0]);
                 (edge, sides) = if apex > 0.0 {
                     (twin.next(), [sides[0], apex])

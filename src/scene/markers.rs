@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Stealth, is_default};
 use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Point, Point3};
@@ -142,6 +142,9 @@ pub struct Markers {
     pub start: Option<Place>,
     pub teams: Vec<Team>,
     pub marks: Vec<Mark>,
+    #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Stealth>", optional))]
+    pub stealth: Stealth,
 }
 
 impl Mark {

@@ -9,6 +9,7 @@ mod questions;
 mod repair;
 mod sketch;
 mod source;
+mod stealth;
 mod terrain;
 mod viewing;
 
@@ -25,6 +26,7 @@ pub use questions::{Formula, Measure, Operation, Questions, Recipe, Revision, Ru
 pub use repair::Repair;
 pub use sketch::{Figure, Form, Hit, Part, Sketch};
 pub use source::{Body, Choices, Role, Source};
+pub use stealth::{Circuit, Guard, Stealth, Waypoint};
 pub use terrain::{Gap, Geometry, MOST_NAVMESH_TRIANGLES, MOST_TRIANGLES, Terrain, Up};
 pub use viewing::{ToolOption, Viewing};
 

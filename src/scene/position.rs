@@ -24,6 +24,11 @@ impl Position {
         }
     }
 
+    /// Its coordinates in an answer.
+    pub fn as_written(self) -> Vec<f64> {
+        Self { up: if cfg!(target_arch = "wasm32") { Up::Z } else { self.up }, ..self }.coordinates()
+    }
+
     pub fn distance(self, other: Self) -> f64 {
         let [own, other] = [self, other].map(|end| end.point.at_height(end.z.unwrap_or_default()));
         own.distance(other)
@@ -44,8 +49,7 @@ impl From<Position> for Place {
 
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let up = if cfg!(target_arch = "wasm32") { Up::Z } else { self.up };
-        Self { up, ..*self }.coordinates().serialize(serializer)
+        self.as_written().serialize(serializer)
     }
 }
 

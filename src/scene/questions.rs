@@ -127,6 +127,20 @@ pub enum Rule {
     Coverage { share: f64 },
     /// Each team, and the start, can walk to all of the walkable floor.
     Reachable {},
+    /// A route that no guard notices exists, or none does.
+    UnseenRoute {
+        exists: bool,
+        /// If absent, the player's entry.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[cfg_attr(feature = "bindings", ts(optional))]
+        from: Option<String>,
+        /// If absent, the player's goal.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[cfg_attr(feature = "bindings", ts(optional))]
+        to: Option<String>,
+    },
+    /// No part of it goes unseen by the guards for longer than this.
+    Watched { within: String, seconds: f64 },
 }
 
 /// An earlier state of a scene, to compare with.

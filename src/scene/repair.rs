@@ -1,5 +1,6 @@
 use serde::Serialize;
 
+use crate::InputError;
 use crate::geometry::Point;
 
 /// Something that was mended or left out on the way from a file to a mesh.
@@ -13,5 +14,11 @@ pub struct Repair {
 impl Repair {
     pub fn new(message: impl Into<String>, at: impl Into<Option<Point>>) -> Self {
         Self { message: message.into(), at: at.into() }
+    }
+}
+
+impl From<Repair> for InputError {
+    fn from(Repair { message, at }: Repair) -> Self {
+        Self::new(message + &at.map(|at| format!(", at {at}")).unwrap_or_default())
     }
 }

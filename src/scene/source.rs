@@ -156,6 +156,7 @@ impl Scene {
             marks: merged(&base.marks, &own.marks, theirs.marks, |a, b| {
                 (&a.name, a.kind) == (&b.name, b.kind)
             }),
+            stealth: if own.stealth == Default::default() { theirs.stealth } else { own.stealth.clone() },
         };
         new.level.shapes.extend(self.level.shapes.iter().filter(|shape| shape.drawn).cloned());
         new.level.walls.extend(self.level.walls.iter().filter(|wall| wall.drawn).cloned());

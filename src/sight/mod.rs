@@ -19,5 +19,5 @@ pub use optics::Optics;
 pub use panorama::Panorama;
 pub use prospects::Prospects;
 pub use sightings::Sightings;
-pub use view::View;
+pub use view::{Tracer, View, trace_view};
 pub use zone::{Gaze, Zone, cone_sides};

@@ -1,7 +1,7 @@
 //! Which of many points an eye sees.
 
-use super::aim;
-use crate::geometry::{Cone, Point};
+use super::{Optics, aim};
+use crate::geometry::{Cone, Point, Point3};
 use crate::mesh::{EdgeId, Expansion, Mesh, Spot, TriangleId, Visitor};
 use crate::scene::Lens;
 
@@ -13,12 +13,20 @@ pub struct Sightings {
     /// All false between two queries.
     listed: Vec<bool>,
     expansion: Expansion,
+    /// In a level with heights, the point over each spot that must be seen.
+    targets: Vec<Point3>,
 }
 
 impl Sightings {
     pub fn new(mesh: &Mesh) -> Self {
         let filed = vec![Vec::new(); mesh.triangle_count()];
-        Self { spots: Vec::new(), filed, listed: Vec::new(), expansion: Expansion::default() }
+        Self {
+            spots: Vec::new(),
+            filed,
+            listed: Vec::new(),
+            expansion: Expansion::default(),
+            targets: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, mesh: &Mesh, spot: Spot) -> u32 {
@@ -47,6 +55,15 @@ impl Sightings {
         let work = spotter.work;
         seen.iter().for_each(|&number| listed[number as usize] = false);
         work
+    }
+
+    /// The same, in a level with heights.
+    pub fn seen_by_rays(&mut self, optics: &Optics, eye: Spot, lens: &Lens, seen: &mut Vec<u32>) -> u64 {
+        self.targets.extend(self.spots[self.targets.len()..].iter().map(|&spot| optics.target(spot)));
+        let sees = optics.through(eye, lens);
+        seen.clear();
+        seen.extend((0..).zip(&self.targets).filter(|each| sees(*each.1)).map(|each| each.0));
+        4 * self.targets.len() as u64 + 600 * seen.len() as u64
     }
 }
 

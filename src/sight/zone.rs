@@ -121,6 +121,23 @@ impl Zone {
         (area / self.area).clamp(0.0, 1.0)
     }
 
+    /// The area and the middle of the largest convex part that is in view.
+    pub fn largest_seen(&self, mesh: &Mesh, eye: Spot, gaze: &mut Gaze) -> Option<(f64, Point)> {
+        let mut best = (0.0, Point::default());
+        self.each_seen(
+            mesh,
+            eye,
+            gaze,
+            |_| true,
+            |_, _, part| {
+                if convex::area(part) > best.0 {
+                    best = (convex::area(part), convex::middle(part));
+                }
+            },
+        );
+        Some(best).filter(|best| best.0 > 0.0)
+    }
+
     /// The nearest spot of the zone that is in view.
     pub fn nearest_seen(&self, mesh: &Mesh, eye: Spot, gaze: &mut Gaze) -> Option<Spot> {
         let mut best = (f64::INFINITY, None);

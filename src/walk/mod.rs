@@ -12,5 +12,5 @@ pub use distance_field::{DistanceField, Window};
 pub use dual::{DualGraph, DualSearch};
 pub use graph::{Graph, Jump, NodeId};
 pub use landmarks::Landmarks;
-pub use route::{Route, Router};
+pub use route::{Route, Router, Stop};
 pub use search::{Search, Step};

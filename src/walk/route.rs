@@ -15,6 +15,16 @@ pub struct Route {
     pub length: f64,
 }
 
+/// One point of a route.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub spot: Spot,
+    /// From the start, with links counted at walking pace.
+    pub distance: f64,
+    /// Whether it is reached by a link, and not on foot.
+    pub by_link: bool,
+}
+
 /// Scratch space for finding routes. Reuse one, and it allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Router {
@@ -50,13 +60,23 @@ impl Router {
 
     /// The route last found, between these ends, as a line that lies on the floor.
     pub fn line(&self, graph: &Graph, start: Spot, goal: Spot) -> Vec<Position> {
-        let mut spots: Vec<Spot> = [goal]
-            .into_iter()
-            .chain(self.steps_back().map(|step| graph.spot(step.node)))
-            .chain([start])
-            .collect();
-        spots.reverse();
-        graph.mesh().line_through(&spots)
+        graph
+            .mesh()
+            .line_through(&self.stops(graph, start, goal).iter().map(|stop| stop.spot).collect::<Vec<_>>())
+    }
+
+    /// The points of the route last found, between these ends.
+    pub fn stops(&self, graph: &Graph, start: Spot, goal: Spot) -> Vec<Stop> {
+        let end = |spot, distance| Stop { spot, distance, by_link: false };
+        let bends = self.steps_back().map(|Step { node, distance, by_link }| Stop {
+            spot: graph.spot(node),
+            distance,
+            by_link,
+        });
+        let mut stops: Vec<_> =
+            [end(goal, self.route.length)].into_iter().chain(bends).chain([end(start, 0.0)]).collect();
+        stops.reverse();
+        stops
     }
 
     /// The nodes of the route last found, backwards from its goal.

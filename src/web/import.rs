@@ -10,6 +10,16 @@ pub fn check_size(name: &str, bytes: f64) -> Result<(), JsValue> {
     Ok(import::check_size(bytes as u64).map_err(|error| error.within(name))?)
 }
 
+/// Reads a patrol table for a scene.
+#[wasm_bindgen(js_name = importPatrol, unchecked_return_type = "api.Guard")]
+pub fn import_patrol(
+    name: &str,
+    bytes: &[u8],
+    #[wasm_bindgen(unchecked_param_type = "api.Scene")] scene: JsValue,
+) -> Result<JsValue, JsValue> {
+    to_js(&crate::api::read_patrol(name, bytes, &from_js(scene)?)?)
+}
+
 /// Reads the level among files that came together, as a new revision of a scene if one is given.
 #[wasm_bindgen(js_name = importLevel, unchecked_return_type = "api.Imported")]
 pub fn import_level(

@@ -8,6 +8,10 @@ import { TimingTool } from "./balance/timing-tool";
 import { CameraTool } from "./explore/camera-tool";
 import { StudyTool } from "./explore/study-tool";
 import { SummaryTool } from "./explore/summary-tool";
+import { GapTool } from "./stealth/gap-tool";
+import { GuardTool } from "./stealth/guard-tool";
+import { ManifoldTool } from "./stealth/manifold-tool";
+import { SneakTool } from "./stealth/sneak-tool";
 import type { Workbench } from "./workbench";
 
 /** Gives a workbench every analysis besides the tour, which it has from the start. */
@@ -23,5 +27,10 @@ export function addAnalyses(bench: Workbench): void {
     ruler: new RulerTool(bench),
     rules: new RuleTool(bench),
     compare: new CompareTool(bench),
+    guards: new GuardTool(bench),
+    manifolds: new ManifoldTool(bench),
+    gaps: new GapTool(bench),
+    sneak: new SneakTool(bench),
+    "stealth-rules": new RuleTool(bench),
   });
 }

@@ -11,7 +11,7 @@ import {
   Project,
   type Version,
 } from "./document/project";
-import { SAMPLES, type Sample } from "./document/samples";
+import { FIRST_SAMPLE, type Sample } from "./document/samples";
 import { Lane } from "./engine/lane";
 import type { EditTool } from "./tools/edit-tool";
 import type { ImportTool } from "./tools/import-tool";
@@ -43,7 +43,7 @@ export class Studio extends Workbench {
   #linked: Version | undefined;
 
   constructor() {
-    super(sampleVersion(SAMPLES[0]));
+    super(sampleVersion(FIRST_SAMPLE));
     this.files.onErrandProgress = (share) => {
       this.baked = share;
       this.changed();
@@ -134,7 +134,9 @@ export class Studio extends Workbench {
   }
 
   openSample(sample: Sample): void {
-    this.#open(sampleVersion(sample), { tool: sample.tool });
+    this.#withTools(({ SAMPLE_TEXTS }) =>
+      this.#replace(sampleVersion(SAMPLE_TEXTS[sample.file]), { tool: sample.tool }),
+    );
   }
 
   openBlank(): void {
@@ -247,6 +249,6 @@ export class Studio extends Workbench {
   }
 }
 
-function sampleVersion({ text }: Sample): Version {
+function sampleVersion(text: string): Version {
   return { id: newId(), scene: readScene(JSON.parse(text)), repairs: [], pristine: true };
 }

@@ -13,7 +13,7 @@ use crate::error::refuse;
 use crate::mesh::VertexId;
 use crate::scene::{Markers, Place, Questions, Revision, Scene, Settings, Shape};
 pub use field::{FieldRequest, FieldResponse, Figures};
-pub(super) use field::{Memory, field};
+pub(super) use field::{Memory, field, spread};
 pub(super) use ruler::ruler;
 pub use ruler::{Avoid, RulerRequest, RulerResponse};
 
@@ -41,7 +41,15 @@ impl Engine {
     ) -> Result<Arena<'a>, InputError> {
         settings.validate()?;
         let sampled = self.sampled()?.map(|sampled| (&sampled.tiling, &sampled.panorama));
-        Ok(Arena { sampled, surfaces: self.surfaces(), graph: self.graph()?, markers, settings, questions })
+        Ok(Arena {
+            sampled,
+            surfaces: self.surfaces(),
+            graph: self.graph()?,
+            markers,
+            settings,
+            questions,
+            warden: self,
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::api::{Engine, Job, Response, Status};
 use crate::balance::{ExposedRoute, Trip, Watch, Waypoint};
 use crate::error::refuse;
 use crate::scene::Place;
-use crate::walk::Router;
+use crate::walk::{Router, Stop};
 
 const MOST_POINTS: usize = 1000;
 
@@ -63,15 +63,8 @@ pub(in crate::api) fn ruler(engine: &Engine, request: &RulerRequest) -> Started 
             distance,
             route: router.line(graph, from, to),
         });
-        let mut steps: Vec<_> =
-            router.steps_back().map(|step| (graph.spot(step.node), step.distance, step.by_link)).collect();
-        steps.reverse();
-        let stops = [(from, 0.0, false)].into_iter().chain(steps).chain([(
-            to,
-            trip.as_ref().map_or(0.0, |trip| trip.distance),
-            false,
-        )]);
-        let each = stops.scan(0.0, |last, (spot, distance, by_link)| {
+        let stops = if trip.is_some() { router.stops(graph, from, to) } else { Vec::new() };
+        let each = stops.into_iter().scan(0.0, |last, Stop { spot, distance, by_link }| {
             Some(Waypoint { spot, step: distance - std::mem::replace(last, distance), by_link })
         });
         waypoints.push(each.collect::<Vec<_>>());

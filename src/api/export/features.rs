@@ -124,7 +124,10 @@ point(mesh.echo(camera.place), json!({"kind": "camera", "camera": number, "area_
             });
             meetings.chain(spawns).collect()
         }
-        _ => return super::balance::features(response, settings),
+        _ => {
+            return super::balance::features(response, settings)
+                .or_else(|| super::stealth::features(response, settings));
+        }
     })
 }
 

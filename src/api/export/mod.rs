@@ -4,13 +4,18 @@
 
 mod balance;
 mod features;
+mod solids;
+mod stealth;
 mod table;
 mod tables;
 
 use serde::Deserialize;
 
 use super::job::Started;
-use super::{Engine, FieldRequest, FloodRequest, Job, PathRequest, Request, Response, Status};
+use super::{
+    Engine, FieldRequest, FloodRequest, GapsRequest, Job, ManifoldRequest, PathRequest, ProwlRequest,
+    Request, Response, Status,
+};
 use crate::InputError;
 use crate::error::refuse;
 use crate::scene::Settings;
@@ -22,6 +27,9 @@ pub use table::{Cell, write_csv};
 pub enum ExportFormat {
     Csv,
     GeoJson,
+    /// Of manifolds, as is glTF.
+    Obj,
+    Gltf,
 }
 
 /// Answers other requests, and writes their answers as one file.
@@ -46,6 +54,13 @@ impl ExportFormat {
             (Self::Csv, Request::Field(field)) => {
                 Request::Field(Box::new(FieldRequest { samples: Some(true), ..*field }))
             }
+            (Self::Csv, Request::Gaps(gaps)) => Request::Gaps(GapsRequest { samples: Some(true), ..gaps }),
+            (Self::Csv, Request::Prowl(prowl)) => {
+                Request::Prowl(ProwlRequest { samples: Some(true), ..prowl })
+            }
+            (Self::Obj | Self::Gltf, Request::Manifold(manifold)) => {
+                Request::Manifold(ManifoldRequest { mesh: Some(true), ..manifold })
+            }
             (_, request) => request,
         }
     }
@@ -55,6 +70,9 @@ impl ExportRequest {
     /// The file, from the responses to [`ExportFormat::detailed`] forms of the requests.
     pub fn write(&self, engine: &Engine, responses: &[Response]) -> Result<String, InputError> {
         let answers = self.requests.iter().zip(responses);
+        if matches!(self.format, ExportFormat::Obj | ExportFormat::Gltf) {
+            return solids::write(self.format, responses, &self.settings);
+        }
         if self.format == ExportFormat::GeoJson {
             let each =
                 answers.map(|(request, response)| features::of(engine, request, response, &self.settings));

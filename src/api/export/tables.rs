@@ -96,7 +96,8 @@ pub fn of(mesh: &Mesh, request: &Request, response: &Response, settings: &Settin
                 request.points.iter().zip(shares).map(|(place, &share)| row![mesh.echo(*place), share]),
             )]
         }
-        _ => super::balance::tables(response, settings),
+        _ => super::stealth::tables(response, settings)
+            .unwrap_or_else(|| super::balance::tables(response, settings)),
     }
 }
 

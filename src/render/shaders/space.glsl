@@ -1,6 +1,5 @@
 // The eye, and the directions to the right, up and ahead. Their last numbers are the focal length in
-// device pixels, the nearest and the farthest depth, and the height of the slice. Here `centre` is the
-// pixel straight ahead.
+// device pixels, and the nearest and the farthest depth. Here `centre` is the pixel straight ahead.
 uniform vec4 camera[4];
 // How much nearer than it is the depth test takes a point to be.
 uniform float pull;

@@ -79,6 +79,10 @@ pub struct SpaceFrame {
 pub struct SpacePaint {
     pub layer: u32,
     pub colour: Colour,
+    /// Heights are multiplied by the first number, and the second is added.
+    pub rise: Option<[f64; 2]>,
+    /// Triangles are drawn only between these heights, and the slice does not cut them.
+    pub band: Option<[f64; 2]>,
     /// The rest are for lines, as in a [`crate::render::Paint::Stroke`].
     pub width: Option<f32>,
     pub dash: Option<f32>,

@@ -129,8 +129,7 @@ impl SpaceRenderer {
         let SpaceFrame { standpoint, pixel_ratio: ratio, size: [width, height], .. } = *frame;
         let [eye, right, up, ahead] = standpoint.axes();
         let near = (0.02 * standpoint.distance).max(f64::from(frame.sunk) / 4.0).max(1e-4 * self.diagonal);
-        let extras =
-            [standpoint.focal * ratio, near, self.farthest(&standpoint), frame.slice - self.origin.z];
+        let extras = [standpoint.focal * ratio, near, self.farthest(&standpoint), 0.0];
         let rows = [eye - self.origin, right, up, ahead].into_iter().zip(extras);
         let camera: Vec<f32> =
             rows.flat_map(|(v, extra)| [v.x, v.y, v.z, extra]).map(|value| value as f32).collect();
@@ -143,6 +142,13 @@ impl SpaceRenderer {
             .set("ratio", &[ratio as f32])
     }
 
+    fn placed<'a>(&self, surface: &'a Program, rise: Option<[f64; 2]>, band: [f64; 2]) -> &'a Program {
+        let ([factor, offset], z) = (rise.unwrap_or([1.0, 0.0]), self.origin.z);
+        surface
+            .set("rise", &[factor as f32, (z * factor + offset - z) as f32])
+            .set("band", &band.map(|end| (end - z) as f32))
+    }
+
     pub fn draw(&self, frame: &SpaceFrame) {
         let gl = &self.gl;
         gl.viewport(0, 0, frame.size[0], frame.size[1]);
@@ -150,7 +156,7 @@ impl SpaceRenderer {
         gl.depth_mask(true);
         gl.depth_func(Gl::LEQUAL);
         gl.clear(Gl::COLOR_BUFFER_BIT | Gl::DEPTH_BUFFER_BIT);
-        let surface = self.select(&self.surface, frame);
+        let surface = self.placed(self.select(&self.surface, frame), None, [-1e30, frame.slice]);
         if let (Some(colour), Some(solid)) = (frame.solid, &self.solid) {
             surface.set("colour", &colour).set("covers", &[0.0; 4]).set("pull", &[0.0]);
             solid.draw();
@@ -167,11 +173,19 @@ impl SpaceRenderer {
         gl.depth_mask(false);
         for (test, opacity) in [(Gl::GREATER, frame.hidden), (Gl::LEQUAL, 1.0)] {
             gl.depth_func(test);
-            for paint in frame.paints.iter().filter(|_| opacity > 0.0) {
+            // What has a band stands over the level, and is too large to draw twice.
+            for paint in frame
+                .paints
+                .iter()
+                .filter(|paint| opacity > 0.0 && (paint.band.is_none() || test == Gl::LEQUAL))
+            {
                 let ((kind, buffer), [red, green, blue, alpha]) = (&self.layers[&paint.layer], paint.colour);
                 match kind {
                     SpaceKind::Triangles => {
-                        self.surface.select().set("covers", &[0.0; 4]).set("pull", &[frame.sunk])
+                        let band = paint.band.unwrap_or([-1e30, frame.slice]);
+                        self.placed(self.surface.select(), paint.rise, band)
+                            .set("covers", &[0.0; 4])
+                            .set("pull", &[frame.sunk])
                     }
                     SpaceKind::Lines => self
                         .select(&self.line, frame)

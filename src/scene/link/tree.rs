@@ -11,7 +11,8 @@ const WORDS: &str = "name at rings points barrier place lens range fov heading s
     y_down cameras start teams marks shapes walls links heights gap frame keep file choices layers floor_at \
     threshold invert alpha colour_at tolerance origin tool window time rate selected options tour flood edit \
     strategy mode band overlap pinned levelscope-scene \
-    questions rules formulas ruler spacing recipe of other baseline";
+    questions rules formulas ruler spacing recipe of other baseline \
+    stealth guards entry goal circuit loop back-and-forth timed turn_rate offset sweep waypoints wait facing";
 /// Far deeper than any scene, and far too shallow to overflow the stack.
 const DEEPEST: usize = 32;
 /// A packed point can be two bytes, so this is what bounds the memory that a link unpacks to.

@@ -27,6 +27,9 @@ function firstRules(scene: Scene): [string, Rule][] {
     ["A meeting point lies in an area", { kind: "meeting", within: area }],
     ["Cameras cover a share", { kind: "coverage", share: 0.95 }],
     ["Everything can be reached", { kind: "reachable" }],
+    ["An unseen route exists", { kind: "unseen-route", exists: true }],
+    ["No unseen route exists", { kind: "unseen-route", exists: false }],
+    ["Guards see an area every so often", { kind: "watched", within: area, seconds: 20 }],
   ];
 }
 
@@ -140,6 +143,21 @@ export class RuleTool extends BalanceTool {
           ];
         case "meeting":
           return named("In", "within", rule.within, "region");
+        case "unseen-route":
+          return (["from", "to"] as const).map((key) =>
+            nameField(
+              key === "from" ? "From" : "To",
+              namesOf(project.scene, "source"),
+              rule[key] ?? "",
+              (name) => set({ [key]: name || undefined }),
+              key === "from" ? "The player's entry" : "The player's goal",
+            ),
+          );
+        case "watched":
+          return [
+            named("All of", "within", rule.within),
+            seconds("Is seen at least every", "seconds", rule.seconds),
+          ];
         case "coverage":
           return numberField(
             { label: "At least", unit: "%", value: 100 * rule.share, min: 0, max: 100 },

@@ -1,19 +1,20 @@
-import barrow from "../../samples/barrow.levelscope.json?raw";
-import customs from "../../samples/customs.levelscope.json?raw";
-import foundry from "../../samples/foundry.levelscope.json?raw";
-import manor from "../../samples/manor.levelscope.json?raw";
+import type { ToolName } from "../tools/workspaces";
+import type { SAMPLE_TEXTS } from "./sample-texts";
+
+export { default as FIRST_SAMPLE } from "../../samples/barrow.levelscope.json?raw";
 
 export interface Sample {
   title: string;
   kind: string;
-  text: string;
+  file: keyof typeof SAMPLE_TEXTS;
   /** The tool that shows it off. */
-  tool: "tour" | "cameras" | "flood";
+  tool: ToolName;
 }
 
-export const SAMPLES = [
-  { title: "The Barrow", kind: "dungeon", text: barrow, tool: "tour" },
-  { title: "Foundry", kind: "bomb defusal", text: foundry, tool: "flood" },
-  { title: "Wrenfield Manor", kind: "manor with courtyards", text: manor, tool: "cameras" },
-  { title: "Customs House", kind: "two storeys", text: customs, tool: "flood" },
-] as const satisfies Sample[];
+export const SAMPLES: Sample[] = [
+  { title: "The Barrow", kind: "dungeon", file: "barrow", tool: "tour" },
+  { title: "Foundry", kind: "bomb defusal", file: "foundry", tool: "flood" },
+  { title: "Wrenfield Manor", kind: "manor with courtyards", file: "manor", tool: "cameras" },
+  { title: "Customs House", kind: "two storeys", file: "customs", tool: "flood" },
+  { title: "Night Gallery", kind: "stealth", file: "gallery", tool: "sneak" },
+];

@@ -82,11 +82,12 @@ export class Viewer extends Screen {
     const tool = toolNamed(workspace, own.tool) ?? toolNamed(own.tool);
     if (workspace && !toolNamed(workspace))
       throw new Error(
-        `there is no workspace named "${workspace}". Use one of: ${WORKSPACES.flatMap(([, tools]) =>
-          tools.map(([name]) => name),
-        )
+        `there is no workspace named "${workspace}". Use one of: ${WORKSPACES.flatMap(([title, tools]) => [
+          title.toLowerCase(),
+          ...tools.map(([name]) => name),
+        ])
           .filter((name) => name !== "edit")
-          .join(", ")}, explore, balance`,
+          .join(", ")}`,
       );
     const view = tool === toolNamed(own.tool) ? own : { tool, window: own.window };
     // Unless it plays or has a moment of its own, it shows the end.

@@ -1,5 +1,6 @@
 import type {
   Choices,
+  Guard,
   Imported,
   Level,
   Request,
@@ -28,6 +29,7 @@ export type ResponseOf<K extends Kind> = Extract<Response, { type: K }> & { term
 /** What a worker does that needs no engine. */
 export interface Errands {
   open(files: File[], choices: Choices, revises?: Scene): Promise<Imported>;
+  readPatrols(files: File[], scene: Scene): Promise<Guard[]>;
   writeScene(scene: Scene): Promise<string>;
   readLink(text: string): Promise<Scene>;
   writeLink(scene: Scene, length?: number): Promise<SceneLink>;

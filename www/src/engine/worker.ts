@@ -101,20 +101,21 @@ function work(): void {
   wake();
 }
 
+async function bytesOf(file: File): Promise<Uint8Array> {
+  await loaded("importer");
+  importer.checkSize(file.name, file.size);
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw Object.assign(new Error(`${file.name}: it cannot be read. Is it a folder?`), {
+      name: "InputError",
+    });
+  });
+  return new Uint8Array(bytes);
+}
+
 const ERRANDS: Errands = {
   async open(files, choices, revises) {
     const id = errandId;
-    await loaded("importer");
-    const contents = [];
-    for (const file of files) {
-      importer.checkSize(file.name, file.size);
-      const bytes = await file.arrayBuffer().catch(() => {
-        throw Object.assign(new Error(`${file.name}: it cannot be read. Is it a folder?`), {
-          name: "InputError",
-        });
-      });
-      contents.push(new Uint8Array(bytes));
-    }
+    const contents = await Promise.all(files.map(bytesOf));
     const names = files.map((file) => file.name);
     let baking = false;
     try {
@@ -127,6 +128,13 @@ const ERRANDS: Errands = {
       throw crashed ? "the bake failed. Try a slightly different cell or body radius" : error;
     }
   },
+  readPatrols: (files, scene) =>
+    Promise.all(
+      files.map(async (file) => {
+        const bytes = await bytesOf(file);
+        return importer.importPatrol(file.name, bytes, scene);
+      }),
+    ),
   writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),
   writeLink: (scene, length) => loaded("full").then(() => full.writeLink(scene, length)),

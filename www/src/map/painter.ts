@@ -1,4 +1,11 @@
-import type { FillPaint, FloodPaint, HeatPaint, Position, StrokePaint } from "../../generated/api";
+import type {
+  FillPaint,
+  FloodPaint,
+  HeatPaint,
+  Position,
+  SpacePaint,
+  StrokePaint,
+} from "../../generated/api";
 import { type Located, planOf, rowsThrough } from "./lifts";
 import type { Colour } from "./palette";
 
@@ -7,6 +14,7 @@ export type FillStyle = Omit<FillPaint, "layer">;
 export type StrokeStyle = Omit<StrokePaint, "layer">;
 export type FloodStyle = Omit<FloodPaint, "floor" | "teams">;
 export type HeatStyle = Omit<HeatPaint, "layer">;
+export type Placing = Pick<SpacePaint, "rise" | "band">;
 export type StrokeKind = "dots" | "lines" | "rims" | "route" | "walls";
 
 /** How many numbers a row of each kind has, and which of its points are joined. */
@@ -14,6 +22,9 @@ export const STROKE_ROWS = { dots: [2, 0, 0], lines: [4, 0, 1], walls: [4, 0, 1]
 
 /** Takes one picture's paints, bottom first. */
 export abstract class Painter {
+  /** Whether the picture is for the 3D view. */
+  isInSpace = false;
+
   abstract fill(rows: Rows, style: FillStyle, kind?: "triangles" | "fog"): void;
   abstract stroke(rows: Rows, kind: StrokeKind, style: StrokeStyle): void;
   /** Rows of a triangle and its value. */
@@ -21,7 +32,7 @@ export abstract class Painter {
   abstract flood(floor: Float64Array, teams: [Float64Array, Colour][], style: FloodStyle): void;
 
   /** Rows of three points in space, which only the 3D view shows. For lines in space, stroke `rowsBetween`. */
-  trianglesInSpace(_rows: Rows, _colour: Colour): void {}
+  trianglesInSpace(_rows: Rows, _colour: Colour, _placing?: Placing): void {}
 
   /** With its height, if the level has any. */
   positionOf(located: Located): Position {

@@ -6,6 +6,7 @@ import {
   type FloodStyle,
   type HeatStyle,
   Painter,
+  type Placing,
   type Rows,
   type StrokeKind,
   type StrokeStyle,
@@ -58,7 +59,7 @@ const NOTHING = new Float64Array();
 export class StoreyPainter extends Painter {
   /** Lines and dots that lie in space. */
   readonly strokes: Stroke[] = [];
-  readonly shapes: { rows: Float64Array; colour: Colour }[] = [];
+  readonly shapes: ({ rows: Float64Array; colour: Colour } & Placing)[] = [];
   /** Everything that the floors' pictures depend on. */
   readonly inputs: unknown[] = [];
   readonly #ground: ((painter: Painter, cut: Cut) => void)[] = [];
@@ -69,7 +70,7 @@ export class StoreyPainter extends Painter {
   }
 
   fill(rows: Rows, style: FillStyle, kind?: "triangles" | "fog"): void {
-    if (rows && isGround(rows))
+    if (rows && (isGround(rows) || !this.storeys.active))
       this.#lay([rows], style, (painter, cut) => painter.fill(cut(rows), style, kind));
     else this.#over.push((painter) => painter.fill(rows, style, kind));
   }
@@ -92,7 +93,8 @@ export class StoreyPainter extends Painter {
   }
 
   stroke(rows: Rows, kind: StrokeKind, style: StrokeStyle): void {
-    if (!rows?.length) return;
+    // In the 3D view of a flat level, the walls have bodies of their own.
+    if (!rows?.length || (kind === "walls" && !this.storeys.active)) return;
     const lifts = liftsOf(rows);
     if (isGround(rows)) {
       // Samples have no rim, and theirs would be a grid.
@@ -114,8 +116,8 @@ export class StoreyPainter extends Painter {
     });
   }
 
-  override trianglesInSpace(rows: Rows, colour: Colour): void {
-    if (rows?.length) this.shapes.push({ rows, colour });
+  override trianglesInSpace(rows: Rows, colour: Colour, placing?: Placing): void {
+    if (rows?.length) this.shapes.push({ rows, colour, ...placing });
   }
 
   override positionOf(located: Located): Position {
@@ -125,7 +127,8 @@ export class StoreyPainter extends Painter {
   /** Paints what lies on one floor number, as far as it is under a height. Returns the rows it cuts to. */
   paintFloor(painter: Painter, floor: number, slice: number): Cut {
     const heapOf = ([number = 0, lowest = 0]: Float64Array): number => (lowest <= slice ? number : -1);
-    const cut: Cut = (rows) => dealt(rows, String(slice), heapOf)[floor]?.[0] ?? NOTHING;
+    const cut: Cut = (rows) =>
+      this.storeys.active ? (dealt(rows, String(slice), heapOf)[floor]?.[0] ?? NOTHING) : rows;
     for (const paint of this.#ground) paint(painter, cut);
     return cut;
   }

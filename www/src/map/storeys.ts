@@ -90,7 +90,7 @@ export class Storeys {
 
   /** In space if the level has heights. A bare point lies on the chosen floor. */
   positionOf(located: Located): Position {
-    if (!this.active) return planOf(located);
+    if (!this.active) return this.space && Array.isArray(located) ? located : planOf(located);
     const floorOf = (floor: number): number =>
       (this.drawn ? this.levels[floor] : undefined) ?? this.levels[0] ?? 0;
     const z = Array.isArray(located) ? located[2] : (located.z ?? floorOf(located.floor ?? 0));
@@ -130,7 +130,7 @@ export class Storeys {
 
   sync(): void {
     const { info, project, tool } = this.bench;
-    if ((!info.pending && !this.heights) || tool.planOnly) this.outlook = "plan";
+    if ((!info.pending && !this.heights && !tool.aloft) || tool.planOnly) this.outlook = "plan";
     if (this.outlook === "plan") return;
     this.#solid.want(project.snapshot, [], () => ({ type: "solid" }));
     this.#space?.setLevel(this.#solid.value);

@@ -4,6 +4,7 @@ import type {
   Brief,
   Camera,
   Choices,
+  Guard,
   NamedStart,
   Place,
   Point,
@@ -15,6 +16,7 @@ import type {
   Scene,
   SceneLink,
   Settings,
+  Stealth,
   Team,
 } from "../../generated/api.js";
 import type * as Wasm from "../../generated/full.js";
@@ -29,6 +31,10 @@ export type Content = string | Uint8Array | ArrayBuffer | Blob;
 export type Where = Position | Place;
 /** A request's own fields, each of which may be left out. */
 export type Asking<K extends Kind> = Partial<Omit<RequestOf<K>, "type">>;
+
+/** What to use in place of the scene's guards, entry, goal, time to notice or span. */
+export type StealthOptions = Partial<Omit<Stealth, "entry" | "goal"> & Record<"entry" | "goal", Where>> &
+  RunOptions;
 
 export interface OpenOptions {
   /** The file's name, for messages and for the scene's title. */
@@ -84,22 +90,26 @@ async function imported(
 ): Promise<{ scene: Scene; repairs: Repair[] }> {
   if (typeof level === "string" && /^[^\s(#]{1,260}\.[a-z][a-z\d]{1,5}$/i.test(level))
     throw refusal(`${level} looks like a path. Read the file, and pass its content`);
-  const importer = await started("importer", import("../../generated/importer.js"));
   const files = [
     [name ?? (level instanceof File ? level.name : "level"), level] as const,
     ...Object.entries(companions),
   ];
-  const bytes = async ([file, content]: readonly [string, Content]): Promise<Uint8Array> => {
-    const blob = new Blob([content as BlobPart]);
-    importer.checkSize(file, blob.size);
-    return new Uint8Array(await blob.arrayBuffer());
-  };
-  const contents = await Promise.all(files.map(bytes));
-  return importer.importLevel(
+  const contents = await Promise.all(files.map(([file, content]) => bytesOf(file, content)));
+  return (await importer()).importLevel(
     files.map(([file]) => file),
     contents,
     { layers: {}, floor_at: [], metres_per_unit: settings?.metres_per_unit, ...choices },
   );
+}
+
+function importer(): Promise<typeof import("../../generated/importer.js")> {
+  return started("importer", import("../../generated/importer.js"));
+}
+
+async function bytesOf(name: string, content: Content): Promise<Uint8Array> {
+  const blob = new Blob([content as BlobPart]);
+  (await importer()).checkSize(name, blob.size);
+  return new Uint8Array(await blob.arrayBuffer());
 }
 
 function refusal(message: string): Error {
@@ -322,6 +332,96 @@ export class Analysis {
       },
       options,
     );
+  }
+
+  /** A guard who follows a table with the columns t, x, y and heading. It sees 70° and 12 m, unless told otherwise. */
+  async patrol(table: Content, own: Partial<Guard> = {}): Promise<Guard> {
+    const name = own.name ?? (table instanceof File ? table.name : "patrol");
+    return { ...(await importer()).importPatrol(name, await bytesOf(name, table), this.scene), ...own };
+  }
+
+  patrols(options: StealthOptions = {}): Promise<ResponseOf<"patrols">> {
+    return this.run({ type: "patrols", brief: this.#guarded(options) }, options);
+  }
+
+  /** Where the guards are at a time, and what they see. */
+  cones(time: number, options: StealthOptions = {}): Promise<ResponseOf<"cones">> {
+    return this.run({ type: "cones", time, brief: this.#guarded(options) }, options);
+  }
+
+  manifold({
+    signal,
+    onProgress,
+    ...asked
+  }: Asking<"manifold"> & RunOptions = {}): Promise<ResponseOf<"manifold">> {
+    return this.run(this.#manifold(asked), { signal, onProgress });
+  }
+
+  /** The text of an OBJ or a glTF file. */
+  async manifoldFile(format: "obj" | "gltf", asked: Asking<"manifold"> = {}): Promise<string> {
+    return (
+      await this.run({
+        type: "export",
+        format,
+        requests: [this.#manifold(asked)],
+        settings: this.scene.settings,
+      })
+    ).text;
+  }
+
+  gaps({
+    samples,
+    picture,
+    ...options
+  }: Omit<Asking<"gaps">, "brief"> & StealthOptions = {}): Promise<ResponseOf<"gaps">> {
+    return this.run({ type: "gaps", samples, picture, brief: this.#guarded(options) }, options);
+  }
+
+  /** When the guards see each point. */
+  seen(points: Where[], options: StealthOptions = {}): Promise<ResponseOf<"seen">> {
+    return this.run({ type: "seen", points: points.map(placeOf), brief: this.#guarded(options) }, options);
+  }
+
+  /** The earliest route from the entry to the goal that no guard notices. */
+  sneak(options: StealthOptions = {}): Promise<ResponseOf<"sneak">> {
+    return this.run({ type: "sneak", brief: this.#guarded(options) }, options);
+  }
+
+  /** Where the player can be at a time, unnoticed. */
+  prowl(
+    time: number,
+    {
+      until,
+      samples,
+      picture,
+      ...options
+    }: Pick<Asking<"prowl">, "until" | "samples" | "picture"> & StealthOptions = {},
+  ): Promise<ResponseOf<"prowl">> {
+    return this.run(
+      { type: "prowl", time, until, samples, picture, remember: true, brief: this.#guarded(options) },
+      options,
+    );
+  }
+
+  #guarded({ signal: _signal, onProgress: _onProgress, entry, goal, ...given }: StealthOptions): Brief {
+    const own = this.scene.markers.stealth;
+    const stealth = {
+      guards: [],
+      ...own,
+      ...given,
+      entry: entry ? placeOf(entry) : own?.entry,
+      goal: goal ? placeOf(goal) : own?.goal,
+    };
+    return { ...this.brief, markers: { ...this.scene.markers, stealth } };
+  }
+
+  #manifold(asked: Asking<"manifold">): RequestOf<"manifold"> {
+    return {
+      guards: this.scene.markers.stealth?.guards ?? [],
+      settings: this.scene.settings,
+      ...asked,
+      type: "manifold",
+    };
   }
 
   /** One table of a request's answer: the one named, or else the first. */

@@ -22,7 +22,7 @@ export class SpaceLayers {
       return number;
     };
     const paints = [
-      ...shapes.map(({ rows, colour }) => ({ layer: layer(rows, "", "triangles", () => rows), colour })),
+      ...shapes.map(({ rows, ...style }) => ({ layer: layer(rows, "", "triangles", () => rows), ...style })),
       ...strokes.map((stroke) => ({
         layer: layer(stroke.rows, `${stroke.kind} ${height}`, "lines", () => linesOf(stroke, height)),
         ...stroke.style,

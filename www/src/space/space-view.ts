@@ -40,6 +40,8 @@ export class SpaceView {
   #orbit: Pose = { target: [0, 0, 0], distance: 1, heading: 0, pitch: 0 };
   #look: Pose = this.#orbit;
   #draped: unknown[] = [];
+  /** The height of what stood over the level when the view was last fitted. */
+  #fittedAloft = 0;
 
   static async start(bench: Workbench): Promise<SpaceView> {
     await start({ module_or_path: await compiled("full") });
@@ -65,21 +67,22 @@ export class SpaceView {
   }
 
   setLevel(solid: SolidResponse | undefined): void {
-    if (!solid || solid === this.#level?.solid) return;
-    const isNew = !this.ready;
-    this.#build(solid);
+    if (!solid) return;
+    const isNew = !this.ready || this.#fittedAloft > 0 !== Boolean(this.bench.tool.aloft);
+    if (solid !== this.#level?.solid) this.#build(solid);
     if (isNew) this.fit();
   }
 
   fit(): void {
     const { level, yDown } = this.bench.viewport;
     const [{ min, max }, [low, high]] = [level, this.bench.storeys.heights?.range ?? [0, 0]];
-    const across = Math.hypot(max[0] - min[0], max[1] - min[1], high - low);
+    this.#fittedAloft = this.bench.tool.aloft?.height ?? 0;
+    const across = Math.hypot(max[0] - min[0], max[1] - min[1], high - low) + 0.7 * this.#fittedAloft;
     this.#orbit = {
-      target: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, low],
+      target: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, low + 0.45 * this.#fittedAloft],
       distance: (0.35 * across) / SPREAD.orbit,
       heading: yDown ? -110 : 110,
-      pitch: -42,
+      pitch: this.#fittedAloft > 0 ? -26 : -42,
     };
   }
 
@@ -132,7 +135,9 @@ export class SpaceView {
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const whole = pictureOf(bench.viewport.level, bench.viewport.level).viewport;
     const picture = new StoreyPainter(bench.storeys);
+    picture.isInSpace = true;
     paintTool(bench, whole, picture);
+    if (!looking) bench.tool.aloft?.paint(picture);
     if (!sameItems(this.#draped, picture.inputs)) this.#drape(picture, renderer, solid.floors);
 
     const { settings, level } = bench.project.scene;
@@ -173,8 +178,8 @@ export class SpaceView {
 
   /** At the top of its range, the slice of a 3D level cuts nothing, roofs and towers included. */
   get #slice(): number {
-    const { slice, range, drawn } = this.bench.storeys;
-    return this.looking || (!drawn && slice >= range[1]) ? 1e30 : slice;
+    const { slice, range, drawn, active } = this.bench.storeys;
+    return this.looking || !active || (!drawn && slice >= range[1]) ? 1e30 : slice;
   }
 
   get #standpoint(): Standpoint {

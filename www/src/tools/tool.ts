@@ -17,6 +17,7 @@ import type { Drag } from "../map/gestures";
 import type { Located } from "../map/lifts";
 import type { Palette } from "../map/palette";
 import type { Sheet } from "../map/sheet";
+import type { StoreyPainter } from "../map/storey-painter";
 import type { Storeys } from "../map/storeys";
 import type { Viewport } from "../map/viewport";
 import type { Options } from "../options";
@@ -124,6 +125,13 @@ export interface DirectInput {
   key?(event: KeyboardEvent, arrow: Point | undefined): boolean;
 }
 
+/** What a tool shows over the level in the 3D view. */
+export interface Aloft {
+  /** In the level's units. */
+  readonly height: number;
+  paint(painter: StoreyPainter): void;
+}
+
 /** One job on the level: its input, its answers, and how they are shown. */
 export interface Tool {
   /** One line that says what to click. */
@@ -135,6 +143,8 @@ export interface Tool {
   readonly showsPicture?: boolean;
   /** It has no 3D view. */
   readonly planOnly?: boolean;
+  /** With this, even a flat level has a 3D view. */
+  readonly aloft?: Aloft;
   readonly clock?: Clock;
   readonly options?: Pick<Options<Record<string, ToolOption>>, "save" | "restore">;
   /** Asks for whatever the scene now needs. Called before every frame. */

@@ -10,6 +10,11 @@ export type ToolName =
   | "ruler"
   | "rules"
   | "compare"
+  | "guards"
+  | "manifolds"
+  | "gaps"
+  | "sneak"
+  | "stealth-rules"
   | "edit";
 
 /** Each workspace, with its tools. */
@@ -33,6 +38,16 @@ export const WORKSPACES: [string, [ToolName, string][]][] = [
       ["ruler", "Ruler"],
       ["rules", "Rules"],
       ["compare", "Compare"],
+    ],
+  ],
+  [
+    "Stealth",
+    [
+      ["guards", "Guards"],
+      ["manifolds", "Manifolds"],
+      ["gaps", "Gaps"],
+      ["sneak", "Route"],
+      ["stealth-rules", "Rules"],
     ],
   ],
   ["Edit", [["edit", "Edit"]]],

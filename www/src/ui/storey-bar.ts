@@ -28,11 +28,11 @@ export function floorName(floor: number): string {
 }
 
 export function storeyBar({ storeys, project, tool }: Workbench): TemplateResult | typeof nothing {
-  if (!storeys.active) return nothing;
+  if (!storeys.active && !tool.aloft) return nothing;
   const { levels, slice, range, drawn, outlook } = storeys;
   const height = (z: number): string => `${(z * project.scene.settings.metres_per_unit).toFixed(1)} m`;
   const view = ([name, label, title]: (typeof OUTLOOKS)[number]): TemplateResult =>
-    html`<button title=${title} aria-pressed=${outlook === name} ?disabled=${name !== "plan" && (tool.planOnly || !storeys.heights)} @click=${() => storeys.show(name)}>${label}</button>`;
+    html`<button title=${title} aria-pressed=${outlook === name} ?disabled=${name !== "plan" && (tool.planOnly || !(storeys.heights || tool.aloft))} @click=${() => storeys.show(name)}>${label}</button>`;
   const floor = ([number, z]: [number, number]): TemplateResult =>
     html`<button aria-pressed=${storeys.floor === number} @click=${() => Object.assign(storeys, { floor: number })}>${drawn ? html`${floorName(number)} <span class="floor-height">${height(z)}</span>` : `At ${height(z)}`}</button>`;
   const slide = (event: Event): void => {
@@ -45,8 +45,8 @@ export function storeyBar({ storeys, project, tool }: Workbench): TemplateResult
       <input type="range" aria-label="Height slice" aria-valuetext=${height(slice)} .value=${live(String(Math.round((100 * (slice - range[0])) / (range[1] - range[0]))))} @input=${slide} />
     </label>`;
   return html`<div class="storeys card">
-    <div class="outlooks" role="group" aria-label="View">${OUTLOOKS.map(view)}</div>
-    ${outlook === "look" ? nothing : floors}
+    <div class="outlooks" role="group" aria-label="View">${OUTLOOKS.slice(0, storeys.active ? 3 : 2).map(view)}</div>
+    ${outlook === "look" || !storeys.active ? nothing : floors}
   </div>`;
 }
 

@@ -1,0 +1,102 @@
+//! The graph that routes are searched on: samples of the floor and its corners, joined in 16 directions.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use crate::field::Tiling;
+use crate::geometry::Buckets;
+use crate::mesh::{Mesh, Spot, Surfaces};
+
+/// Spots this many cells apart are joined. It takes in the knight's move, and no walk is 3% too long.
+const REACH: f64 = 2.3;
+/// Where corners crowd, only so many of a cell are kept.
+const CORNERS_A_CELL: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Move {
+    pub to: u32,
+    pub by_link: bool,
+    pub seconds: f64,
+}
+
+#[derive(Debug)]
+pub struct Lattice {
+    /// On the walk mesh.
+    pub spots: Vec<Spot>,
+    pub moves: Buckets<Move>,
+}
+
+/// The seconds of a straight walk, if no wall is in its way.
+pub fn straight(mesh: &Mesh, from: Spot, to: Spot, pace: f64) -> Option<f64> {
+    let end = mesh.trace(from, to.point, |_, _| {}).ok()?;
+    mesh.is_same_spot(end, to).then(|| mesh.length_along(from, to.point) / pace)
+}
+
+impl Lattice {
+    /// Its spots are the tiling's, then the given ones, and then its own.
+    pub fn new(surfaces: &Surfaces, tiling: &Tiling, given: &[Spot], pace: f64) -> Self {
+        let (mesh, spacing) = (&surfaces.walk, tiling.spacing());
+        let cell = |spot: &Spot| [spot.point.x, spot.point.y].map(|along| (along / spacing).floor() as i64);
+        let mut spots = [&tiling.spots, given].concat();
+        let mut moves = Vec::new();
+        for link in &surfaces.links {
+            let (from, seconds) = (spots.len() as u32, link.seconds + link.length / pace);
+            moves.push((from, Move { to: from + 1, by_link: true, seconds }));
+            spots.extend([link.from, link.to]);
+        }
+        let mut crowds = HashMap::new();
+        spots.extend(mesh.jutting_spots().filter(|corner| {
+            let crowd = crowds.entry((cell(corner), mesh.floor(corner.triangle))).or_insert(0);
+            *crowd += 1;
+            *crowd <= CORNERS_A_CELL
+        }));
+
+        let mut filed: Vec<([i64; 2], u32)> = spots.iter().map(cell).zip(0..).collect();
+        filed.sort_unstable();
+        // Each pair is met once, from the one that comes first by column and row.
+        let mut starts = [0; 4];
+        for (index, &([column, row], from)) in filed.iter().enumerate() {
+            for (ahead, start) in (0..).zip(&mut starts) {
+                let [first, last] = [row - 3, row + 3].map(|row| [column + ahead, row]);
+                *start += filed[*start..].iter().take_while(|entry| entry.0 < first).count();
+                for &(_, to) in filed[(*start).max(index + 1)..].iter().take_while(|entry| entry.0 <= last) {
+                    let [a, b] = [from, to].map(|number| spots[number as usize]);
+                    let way = (b.point - a.point) * spacing.recip();
+                    let is_two_steps =
+                        (way.x.abs() + way.y.abs() - 2.0).abs() < 1e-6 && (way.x * way.y).abs() < 1e-6;
+                    if way.dot(way) > REACH * REACH || is_two_steps {
+                        continue;
+                    }
+                    if let Some(seconds) = straight(mesh, a, b, pace).or_else(|| straight(mesh, b, a, pace)) {
+                        moves.extend(
+                            [(from, to), (to, from)]
+                                .map(|(from, to)| (from, Move { to, by_link: false, seconds })),
+                        );
+                    }
+                }
+            }
+        }
+        Self { moves: Buckets::new(spots.len(), &moves), spots }
+    }
+
+    /// The seconds from each spot to the nearest goal, with nobody watching, and which goal that is.
+    pub fn times_to(&self, goals: &[u32]) -> Vec<(f64, u32)> {
+        let moves = (0..self.spots.len()).flat_map(|from| {
+            self.moves[from].iter().map(move |step| (step.to, Move { to: from as u32, ..*step }))
+        });
+        let back = Buckets::new(self.spots.len(), &moves.collect::<Vec<_>>());
+        let mut times = vec![(f64::INFINITY, 0); self.spots.len()];
+        goals.iter().for_each(|&goal| times[goal as usize] = (0.0, goal));
+        let mut queue: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((0, goal))).collect();
+        while let Some(Reverse((bits, spot))) = queue.pop() {
+            let (time, goal) = times[spot as usize];
+            for step in back[spot as usize].iter().filter(|_| bits == time.to_bits()) {
+                if time + step.seconds < times[step.to as usize].0 {
+                    times[step.to as usize] = (time + step.seconds, goal);
+                    queue.push(Reverse(((time + step.seconds).to_bits(), step.to)));
+                }
+            }
+        }
+        times
+    }
+}

@@ -1,0 +1,288 @@
+//! The earliest route that no guard notices, and where the player can be meanwhile.
+//!
+//! A first search runs on samples of the floor. A second runs on the spots of its route alone, with every
+//! straight line between them, which takes the grid's steps out. What comes of that is checked once more.
+
+mod lattice;
+mod run;
+mod search;
+mod whereabouts;
+
+use std::collections::BTreeMap;
+
+use super::{Garrison, Ground, Stretch, Vigil};
+use crate::InputError;
+use crate::error::refuse;
+use crate::field::Tiling;
+use crate::geometry::Buckets;
+use crate::mesh::Spot;
+use crate::meter::Meter;
+use crate::walk::Router;
+use lattice::{Lattice, Move, straight};
+pub use run::{Margin, Run, Sighting};
+use search::{Search, Terms};
+use whereabouts::Whereabouts;
+
+/// How often a search is run again, with exact timelines for the spots of a route that failed its check.
+const REPAIRS: usize = 4;
+/// How many guards are tried as the one that closes the way.
+const SUSPECTS: usize = 2;
+/// A bend or a wait is kept only if it gains this many seconds.
+const WORTH_A_BEND: f64 = 0.01;
+/// A straight line skips at most this many spots of the first route.
+const LONGEST_CUT: usize = 120;
+
+/// A guard that closes the way.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocker {
+    pub guard: usize,
+    /// Where the player gets no farther.
+    pub spot: Spot,
+    /// Whether a route was found without this guard.
+    pub alone: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Attempt {
+    /// The shortest route, with no wait. Absent if walls alone bar the way.
+    pub sprint: Option<Run>,
+    /// Where it is first noticed.
+    pub caught: Option<Sighting>,
+    pub route: Option<Run>,
+    pub blocker: Option<Blocker>,
+    /// The latest arrival that was looked for, in seconds.
+    pub searched: f64,
+}
+
+/// When the player can be at each sample of a tiling of the walk mesh, unseen.
+#[derive(Debug)]
+pub struct Prowl {
+    pub stays: Buckets<Stretch>,
+    /// It is known up to this time.
+    pub until: f64,
+}
+
+/// A player among guards. Spots lie on the walk mesh.
+pub struct Heist<'a> {
+    pub ground: &'a Ground<'a>,
+    pub garrison: &'a Garrison,
+    pub tiling: &'a Tiling,
+    pub entries: &'a [Spot],
+    pub meter: &'a Meter,
+}
+
+/// What all searches of one heist share.
+struct Field {
+    lattice: Lattice,
+    vigil: Vigil,
+    whereabouts: Whereabouts,
+}
+
+impl Heist<'_> {
+    fn pace(&self) -> f64 {
+        self.ground.settings.pace()
+    }
+
+    /// The lattice's numbers of the entries.
+    fn starts(&self) -> Vec<u32> {
+        (self.tiling.spots.len() as u32..).take(self.entries.len()).collect()
+    }
+
+    fn lattice(&self, goals: &[Spot]) -> Lattice {
+        Lattice::new(self.ground.surfaces, self.tiling, &[self.entries, goals].concat(), self.pace())
+    }
+
+    async fn field(&self, lattice: Lattice) -> Result<Field, InputError> {
+        let spots: Vec<Spot> = lattice.spots.iter().map(|&spot| self.ground.in_sight_mesh(spot)).collect();
+        self.meter.stage(0.35);
+        let vigil = Vigil::new(self.ground, self.garrison, &spots, self.tiling.spacing(), self.meter).await?;
+        self.meter.stage(0.9);
+        Ok(Field { lattice, vigil, whereabouts: Whereabouts::new(self.garrison) })
+    }
+
+    fn terms<'a>(
+        &'a self,
+        field: &'a Field,
+        timeline: &'a dyn Fn(usize, &mut Vec<Stretch>),
+        until: f64,
+    ) -> Terms<'a> {
+        let (Self { ground, garrison, .. }, Field { lattice, whereabouts, .. }) = (self, field);
+        Terms {
+            ground,
+            garrison,
+            whereabouts,
+            lattice,
+            timeline,
+            to_goal: None,
+            until,
+            absent: None,
+            gain: 1e-4,
+        }
+    }
+
+    pub async fn prowl(&self, until: f64) -> Result<Prowl, InputError> {
+        let field = self.field(self.lattice(&[])).await?;
+        let timeline = |spot, seen: &mut _| field.vigil.timeline(self.garrison, spot, until, None, seen);
+        let (terms, mut stays) = (self.terms(&field, &timeline, until), Buckets::empty());
+        let mut search = Search::new(&terms);
+        search.run(&self.starts(), self.meter).await;
+        (0..self.tiling.spots.len()).for_each(|spot| stays.push(&search.stays(spot).collect::<Vec<_>>()));
+        Ok(Prowl { stays, until: search.searched })
+    }
+
+    pub async fn attempt(&self, goals: &[Spot]) -> Result<Attempt, InputError> {
+        let (Self { ground, garrison, .. }, lattice, starts) = (self, self.lattice(goals), self.starts());
+        let ends: Vec<u32> = (starts[starts.len() - 1] + 1..).take(goals.len()).collect();
+        let times = lattice.times_to(&ends);
+        let start =
+            starts.iter().copied().min_by_key(|&start| times[start as usize].0.to_bits()).unwrap_or_default();
+        let (shortest, end) = times[start as usize];
+        let [from, to] = [start, if shortest.is_finite() { end } else { ends[0] }]
+            .map(|spot| lattice.spots[spot as usize]);
+        let Some(stops) = ground.route(&mut Router::default(), from, to) else {
+            return Ok(Attempt::default());
+        };
+        let sprint = Run::sprint(&stops, self.pace());
+        let Some(sightings) = sprint.sightings(ground, garrison) else {
+            refuse!(
+                "the shortest route runs exactly along a wall, and cannot be checked. Give the player a body radius"
+            );
+        };
+        let caught = sightings.into_iter().find(|sighting| sighting.is_noticed(garrison));
+        // Each guard in turn may hold the player up for a round.
+        let held_up = (garrison.patrols.iter().map(|patrol| patrol.period).sum::<f64>()
+            + garrison.longest_round())
+        .min(super::LONGEST_SPAN);
+        let until = (3.0 * sprint.seconds() + held_up.max(garrison.span.seconds).max(30.0)).ceil();
+        let mut attempt = Attempt {
+            route: caught.is_none().then(|| sprint.clone()),
+            sprint: Some(sprint),
+            caught,
+            blocker: None,
+            searched: until,
+        };
+        let Some(caught) = caught else { return Ok(attempt) };
+        if shortest.is_infinite() {
+            refuse!(
+                "the way to the goal is too fine for samples {} units apart. Space them closer",
+                self.tiling.spacing()
+            );
+        }
+
+        let (field, to_goal): (_, Vec<f64>) =
+            (self.field(lattice).await?, times.iter().map(|time| time.0).collect());
+        let (mut exact, mut frontier) = (BTreeMap::<usize, Vec<Stretch>>::new(), Vec::new());
+        for _ in 0..REPAIRS {
+            let timeline = |spot, seen: &mut Vec<Stretch>| match exact.get(&spot) {
+                Some(known) => seen.clone_from(known),
+                None => field.vigil.timeline(garrison, spot, until, None, seen),
+            };
+            let terms = Terms { to_goal: Some(&to_goal), ..self.terms(&field, &timeline, until) };
+            let mut search = Search::new(&terms);
+            let Some((rough, spots)) = search.run(&starts, self.meter).await else {
+                (attempt.searched, frontier) = (search.searched, self.frontier(&field, &search, &to_goal));
+                break;
+            };
+            drop(search);
+            let waits = rough.halts.iter().zip(&spots).filter(|(halt, _)| halt.times[1] > halt.times[0]);
+            let waits: Vec<_> = waits
+                .map(|(halt, &spot)| {
+                    (spot as usize, garrison.timeline(ground, ground.in_sight_mesh(halt.spot), until))
+                })
+                .collect();
+            let smooth = self.smoothed(&field, &rough, &spots).await;
+            if let Some(mut route) =
+                smooth.into_iter().chain([rough]).find(|run| run.passes(ground, garrison))
+            {
+                route.gather_waits(ground, garrison);
+                return Ok(Attempt { route: Some(route), ..attempt });
+            }
+            exact.extend(waits);
+        }
+
+        self.meter.stage(1.0);
+        frontier.extend(frontier.is_empty().then_some((caught.guard, caught.spot)));
+        attempt.blocker = Some(Blocker { guard: frontier[0].0, spot: frontier[0].1, alone: false });
+        for (guard, spot) in frontier {
+            let timeline =
+                |spot, seen: &mut _| field.vigil.timeline(garrison, spot, until, Some(guard), seen);
+            let terms = Terms {
+                to_goal: Some(&to_goal),
+                absent: Some(guard),
+                ..self.terms(&field, &timeline, until)
+            };
+            if Search::new(&terms).run(&starts, self.meter).await.is_some() {
+                attempt.blocker = Some(Blocker { guard, spot, alone: true });
+                break;
+            }
+        }
+        Ok(attempt)
+    }
+
+    /// The guards that most watch the spots just beyond where the player gets, nearest to the goal first.
+    fn frontier(&self, field: &Field, search: &Search, to_goal: &[f64]) -> Vec<(usize, Spot)> {
+        let reached = |spot: usize| search.stays(spot).next().is_some();
+        let steps = (0..to_goal.len()).filter(|&spot| reached(spot)).flat_map(|spot| {
+            field.lattice.moves[spot]
+                .iter()
+                .map(|step| step.to as usize)
+                .filter(move |&next| to_goal[next] < to_goal[spot])
+        });
+        let mut beyond: Vec<usize> = steps.filter(|&next| !reached(next)).collect();
+        beyond.sort_by_key(|&spot| to_goal[spot].to_bits());
+        let mut suspects: Vec<(usize, Spot)> = Vec::new();
+        for spot in beyond {
+            let keenest = field
+                .vigil
+                .shares(self.garrison, spot)
+                .enumerate()
+                .max_by_key(|guard| guard.1.abs().to_bits());
+            if let Some((guard, _)) =
+                keenest.filter(|&(guard, share)| share > 0.0 && suspects.iter().all(|known| known.0 != guard))
+            {
+                suspects.push((guard, field.lattice.spots[spot]));
+            }
+        }
+        suspects.truncate(SUSPECTS);
+        suspects
+    }
+
+    async fn smoothed(&self, field: &Field, rough: &Run, numbers: &[u32]) -> Option<Run> {
+        let (spots, mut moves): (Vec<Spot>, _) =
+            (rough.halts.iter().map(|halt| halt.spot).collect(), Buckets::empty());
+        for (from, pair) in rough.halts.windows(2).enumerate() {
+            let cut = |to: usize| {
+                Some(Move {
+                    to: to as u32,
+                    by_link: false,
+                    seconds: straight(&self.ground.surfaces.walk, spots[from], spots[to], self.pace())?,
+                })
+            };
+            let next = Move {
+                to: from as u32 + 1,
+                by_link: pair[1].by_link,
+                seconds: pair[1].times[0] - pair[0].times[1],
+            };
+            moves.push(
+                &(from + 2..spots.len().min(from + LONGEST_CUT))
+                    .filter_map(cut)
+                    .chain([next])
+                    .collect::<Vec<_>>(),
+            );
+        }
+        moves.push(&[]);
+        let (lattice, until) = (Lattice { spots, moves }, rough.seconds() + 0.1);
+        let to_goal: Vec<f64> =
+            lattice.times_to(&[numbers.len() as u32 - 1]).iter().map(|time| time.0).collect();
+        let timeline = |spot: usize, seen: &mut _| {
+            field.vigil.timeline(self.garrison, numbers[spot] as usize, until, None, seen)
+        };
+        let terms = Terms {
+            lattice: &lattice,
+            to_goal: Some(&to_goal),
+            gain: WORTH_A_BEND,
+            ..self.terms(field, &timeline, until)
+        };
+        Some(Search::new(&terms).run(&[0], self.meter).await?.0)
+    }
+}

@@ -1,0 +1,308 @@
+//! The earliest arrival in each window of time in which a spot is unseen.
+//!
+//! It is safe interval path planning (Phillips and Likhachev, 2011), with two changes. Every move is checked
+//! against true visibility, and tried again a little later if it is seen. And where guards need time to
+//! notice, the player may also pass through spots while they are seen, without stopping.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::super::vigil::{gaps, merge};
+use super::super::watch::{FINE, Watch};
+use super::super::{Garrison, Ground, Stretch, Stride, Track};
+use super::lattice::{Lattice, Move};
+use super::run::{Halt, Run, travel};
+use super::whereabouts::Whereabouts;
+use crate::meter::Meter;
+
+/// A search gives up at this many arrivals, which is about 100 MB.
+const MOST_LABELS: usize = 1_200_000;
+/// Ranges and cones count as this much wider, so that a route never only just escapes the final check.
+const CAUTION: f64 = 1e-3;
+/// A move that is seen is tried again after this many seconds, then twice as many, and so on.
+const RETRY: f64 = 0.025;
+const RETRIES: u32 = 7;
+/// The times in a timeline are known to within this many seconds, so a window is taken to be that much shorter.
+const DOUBT: f64 = 0.0125;
+
+/// A stretch in which a spot is unseen, with the best arrival so far.
+#[derive(Clone, Copy, Debug)]
+struct Window {
+    times: Stretch,
+    arrival: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    spot: u32,
+    /// `None` while the player is seen.
+    window: Option<u32>,
+    parent: Option<u32>,
+    by_link: bool,
+    /// When the player left the parent, and got here.
+    times: Stretch,
+    /// Since when the player has been seen. Infinite if they are not.
+    since: f64,
+}
+
+pub struct Terms<'a> {
+    pub ground: &'a Ground<'a>,
+    pub garrison: &'a Garrison,
+    pub whereabouts: &'a Whereabouts,
+    pub lattice: &'a Lattice,
+    /// Writes when a spot is seen.
+    pub timeline: &'a dyn Fn(usize, &mut Vec<Stretch>),
+    /// A lower bound on the seconds from each spot to a goal. The goals have 0.
+    pub to_goal: Option<&'a [f64]>,
+    pub until: f64,
+    /// A guard to leave out.
+    pub absent: Option<usize>,
+    /// An arrival replaces another only if it is this many seconds earlier.
+    pub gain: f64,
+}
+
+pub struct Search<'a> {
+    terms: &'a Terms<'a>,
+    watch: Watch<'a>,
+    /// Where each spot's windows lie, once they are known.
+    ranges: Vec<Option<[u32; 2]>>,
+    windows: Vec<Window>,
+    labels: Vec<Label>,
+    /// Priority, label, and the time from which to go on.
+    queue: BinaryHeap<Reverse<(u64, u32, u64)>>,
+    /// For each spot, the last arrival at it while it was seen, and for how long the player had then been.
+    exposed: Vec<[f64; 2]>,
+    seen: Vec<Stretch>,
+    track: Track,
+    work: u64,
+    /// No route that arrives before this has been missed.
+    pub searched: f64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(terms: &'a Terms<'a>) -> Self {
+        let (count, grain) = (terms.lattice.spots.len(), (terms.garrison.notice / 32.0).clamp(FINE, 0.02));
+        Self {
+            terms,
+            watch: Watch { grain, caution: CAUTION, ..Watch::exact(terms.ground) },
+            ranges: vec![None; count],
+            windows: Vec::new(),
+            labels: Vec::new(),
+            queue: BinaryHeap::new(),
+            exposed: vec![[f64::NEG_INFINITY; 2]; count],
+            seen: Vec::new(),
+            track: Track::default(),
+            work: 0,
+            searched: terms.until,
+        }
+    }
+
+    /// The earliest route to a goal. With no goals, it finds all that can be reached.
+    pub async fn run(&mut self, starts: &[u32], meter: &Meter) -> Option<(Run, Vec<u32>)> {
+        for &spot in starts {
+            let window =
+                self.windows_of(spot).next().filter(|&first| self.windows[first as usize].times[0] == 0.0);
+            if window.is_some() || self.terms.garrison.notice > 0.0 {
+                let since = window.map_or(0.0, |_| f64::INFINITY);
+                self.add(Label { spot, window, parent: None, by_link: false, times: [0.0; 2], since });
+            }
+        }
+        while let Some(Reverse((priority, number, ready))) = self.queue.pop() {
+            let (label, priority) = (self.labels[number as usize], f64::from_bits(priority));
+            if label.window.is_some_and(|window| self.windows[window as usize].arrival < label.times[1]) {
+                continue;
+            } else if self.terms.to_goal.is_some_and(|times| times[label.spot as usize] == 0.0) {
+                return Some(self.run_to(number));
+            } else if self.labels.len() + self.windows.len() / 2 > MOST_LABELS {
+                self.searched = priority;
+                break;
+            }
+            self.expand(number, f64::from_bits(ready));
+            meter.report(priority / self.terms.until);
+            meter.spend(std::mem::take(&mut self.work)).await;
+        }
+        None
+    }
+
+    /// When the player can be at a spot, unseen.
+    pub fn stays(&self, spot: usize) -> impl Iterator<Item = Stretch> {
+        let [first, end] = self.ranges[spot].unwrap_or_default();
+        let reached =
+            self.windows[first as usize..end as usize].iter().filter(|window| window.arrival.is_finite());
+        reached.map(|window| [window.arrival, window.times[1]])
+    }
+
+    fn windows_of(&mut self, spot: u32) -> std::ops::Range<u32> {
+        let [first, end] = *self.ranges[spot as usize].get_or_insert_with(|| {
+            let (first, until) = (self.windows.len() as u32, self.terms.until);
+            (self.terms.timeline)(spot as usize, &mut self.seen);
+            let sure = |[from, to]: Stretch| {
+                [
+                    if from > 0.0 { from + DOUBT } else { 0.0 },
+                    if to < until { (to - DOUBT).max(0.0) } else { to },
+                ]
+            };
+            let windows = gaps(&self.seen, until).map(sure).filter(|times| times[0] <= times[1]);
+            self.windows.extend(windows.map(|times| Window { times, arrival: f64::INFINITY }));
+            self.work += 100 + 30 * self.seen.len() as u64;
+            [first, self.windows.len() as u32]
+        });
+        first..end
+    }
+
+    fn left_from(&self, spot: u32) -> f64 {
+        self.terms.to_goal.map_or(0.0, |times| times[spot as usize])
+    }
+
+    fn add(&mut self, label: Label) {
+        label.window.inspect(|&window| self.windows[window as usize].arrival = label.times[1]);
+        self.labels.push(label);
+        self.enqueue(self.labels.len() as u32 - 1, label.times[1]);
+    }
+
+    fn enqueue(&mut self, number: u32, ready: f64) {
+        let priority = ready + self.left_from(self.labels[number as usize].spot);
+        if priority <= self.terms.until {
+            self.queue.push(Reverse((priority.to_bits(), number, ready.to_bits())));
+        }
+    }
+
+    fn expand(&mut self, number: u32, ready: f64) {
+        let (label, notice) = (self.labels[number as usize], self.terms.garrison.notice);
+        let latest = label.window.map_or(ready, |window| self.windows[window as usize].times[1]);
+        // A dash through a view is tried once in each such stretch of time.
+        let (pause, mut next_dash) = ((notice / 2.0).clamp(0.2, 1.0), f64::INFINITY);
+        for &step in &self.terms.lattice.moves[label.spot as usize] {
+            self.work += 30;
+            if self.left_from(step.to).is_infinite() {
+                continue;
+            }
+            let (range, soonest) = (self.windows_of(step.to), ready + step.seconds);
+            let own = &self.windows[range.start as usize..range.end as usize];
+            let first = range.start + own.partition_point(|window| window.times[1] < soonest) as u32;
+            for window in (first..range.end).filter(|_| ready == label.times[1]) {
+                if self.windows[window as usize].times[0] - step.seconds > latest {
+                    break;
+                }
+                self.enter(number, step, window, [ready, latest]);
+            }
+            if notice > 0.0 {
+                match self.windows[first as usize..range.end as usize]
+                    .first()
+                    .filter(|window| window.times[0] <= soonest)
+                {
+                    Some(window) => next_dash = next_dash.min(window.times[1] - step.seconds + 2.0 * DOUBT),
+                    None => {
+                        next_dash = next_dash.min(ready + pause);
+                        self.dash(number, step, ready, pause);
+                    }
+                }
+            }
+        }
+        let Some(window) = label.window.filter(|_| notice > 0.0) else { return };
+        if ready < latest && next_dash.is_finite() {
+            self.enqueue(number, next_dash.max(ready + RETRY).min(latest));
+        }
+        // Or the player stands still while a view passes over.
+        let next = (window + 1..self.windows_of(label.spot).end).next().filter(|_| ready == label.times[1]);
+        if let Some(next) = next.filter(|&next| self.windows[next as usize].times[0] - latest < notice) {
+            let seconds = self.windows[next as usize].times[0] - latest;
+            self.enter(number, Move { to: label.spot, by_link: false, seconds }, next, [latest; 2]);
+        }
+    }
+
+    /// Tries to arrive in a window, setting out between two times.
+    fn enter(&mut self, parent: u32, step: Move, window: u32, [ready, latest]: Stretch) {
+        let Window { times, arrival: known } = self.windows[window as usize];
+        let (first, last) = (ready.max(times[0] - step.seconds), latest.min(times[1] - step.seconds));
+        for attempt in 0..RETRIES {
+            let leaves = (first + RETRY * f64::from((1 << attempt) - 1)).min(last);
+            if first > last || leaves + step.seconds >= known - self.terms.gain {
+                return;
+            } else if let Some(label) = self.attempt(parent, step, leaves) {
+                return self.add(Label { window: Some(window), since: f64::INFINITY, ..label });
+            } else if leaves == last {
+                return;
+            }
+        }
+    }
+
+    /// Tries to get to a spot while it is seen. Of the arrivals in one pause, only fresher ones are kept.
+    fn dash(&mut self, parent: u32, step: Move, leaves: f64, pause: f64) {
+        let ([when, used], arrives) = (self.exposed[step.to as usize], leaves + step.seconds);
+        let is_new = |since: f64| {
+            (arrives - when).abs() >= pause || arrives - since < used - step.seconds / 8.0 - 1e-9
+        };
+        let (since, notice) = (self.labels[parent as usize].since.min(arrives), self.terms.garrison.notice);
+        if arrives - since < notice
+            && is_new(since.min(leaves + step.seconds / 2.0))
+            && let Some(label) = self.attempt(parent, step, leaves)
+        {
+            let since = label.since.min(arrives);
+            if is_new(since) {
+                self.exposed[step.to as usize] = [arrives, arrives - since];
+                self.add(label);
+            }
+        }
+    }
+
+    /// The arrival, unless the move is noticed. Handing the player on from one guard to the next is no break.
+    fn attempt(&mut self, parent: u32, step: Move, leaves: f64) -> Option<Label> {
+        let (Terms { ground, garrison, lattice, whereabouts, absent, .. }, from) =
+            (self.terms, self.labels[parent as usize]);
+        let (ends, times) =
+            ([from.spot, step.to].map(|spot| lattice.spots[spot as usize]), [leaves, leaves + step.seconds]);
+        self.track.strides.clear();
+        self.seen.clear();
+        for guard in
+            whereabouts.near(ends.map(|end| end.point), times).filter(|&guard| Some(guard) != *absent)
+        {
+            if self.track.strides.is_empty() {
+                travel(ground, &mut self.track, ends, times, step.by_link).then_some(())?;
+            }
+            let mut note = |stretch| {
+                self.seen.push(stretch);
+                garrison.notice > 0.0
+            };
+            self.work += 400 * self.track.strides.len() as u64;
+            self.track
+                .strides
+                .iter()
+                .all(|stride: &Stride| self.watch.scan(&garrison.patrols[guard], stride, &mut note))
+                .then_some(())?;
+        }
+        self.seen.extend(from.since.is_finite().then_some([from.since, leaves]));
+        merge(&mut self.seen);
+        self.seen
+            .iter()
+            .all(|[from, to]| to - from < garrison.notice - 2.0 * self.watch.grain)
+            .then_some(())?;
+        let since = self.seen.last().filter(|last| last[1] >= times[1]).map_or(f64::INFINITY, |last| last[0]);
+        Some(Label { spot: step.to, window: None, parent: Some(parent), by_link: step.by_link, times, since })
+    }
+
+    /// With the number of each halt's spot.
+    fn run_to(&self, last: u32) -> (Run, Vec<u32>) {
+        let chain = std::iter::successors(Some(self.labels[last as usize]), |label| {
+            Some(self.labels[label.parent? as usize])
+        });
+        let (mut halts, mut spots, mut leaves) =
+            (Vec::<Halt>::new(), Vec::new(), self.labels[last as usize].times[1]);
+        for Label { spot, by_link, times, .. } in chain {
+            if spots.last() == Some(&spot) {
+                leaves = halts.pop().map_or(leaves, |same| same.times[1]);
+                spots.pop();
+            }
+            halts.push(Halt {
+                spot: self.terms.lattice.spots[spot as usize],
+                times: [times[1], leaves],
+                by_link,
+            });
+            spots.push(spot);
+            leaves = times[0];
+        }
+        halts.reverse();
+        spots.reverse();
+        (Run { halts }, spots)
+    }
+}
