@@ -45,8 +45,17 @@ function sceneOf(seed, shut) {
     };
   });
   const goal = { at: [width - 2, height - 2] };
-  // With the goal always watched, every way is searched to the end.
-  if (shut) guards[7] = { ...guards[7], fov: 360, range: 3, waypoints: [{ place: goal }] };
+  // The blind side of this camera goes round too fast to follow, so every way is searched to the end.
+  const spinner = {
+    fov: 300,
+    range: 4,
+    sweep: 360,
+    turn_rate: 240,
+    waypoints: [{ place: { at: [width - 3, height - 3] } }],
+  };
+  if (shut) guards[7] = { ...guards[7], ...spinner };
+  // Nobody sees the entry at the start.
+  guards[0].offset = 0;
   const floor = {
     name: "floor",
     rings: [
@@ -60,7 +69,7 @@ function sceneOf(seed, shut) {
   };
   return {
     format: "levelscope-scene",
-    version: 1,
+    version: 2,
     settings: { speed: 3 },
     markers: { stealth: { guards, entry: { at: [2, 2] }, goal } },
     level: { shapes: [floor, ...crates] },
@@ -107,7 +116,8 @@ for (const seed of process.argv.length > 2 ? process.argv.slice(2).map(Number) :
     ["Heat maps", "gaps", open, 3],
     ["Route", "sneak", open, 3],
     ["No route", "sneak", shut, 2],
-    ["No route, 0.5 s to notice", "sneak", changed(shut, { notice: 0.5 }), 1],
+    ["Route, 0.5 s to notice", "sneak", changed(open, { notice: 0.5 }), 2],
+    ["No route, 0.2 s to notice", "sneak", changed(shut, { notice: 0.2 }), 1],
   ];
   for (const [title, type, scene, runs] of jobs) {
     const { markers, settings } = scene;

@@ -25,7 +25,7 @@ pub enum Stealth {
         out: Option<PathBuf>,
         /// The most seconds between two views [default: 0.25]
         #[arg(long, value_name = "SECONDS")]
-        step: Option<f64>,
+        time_step: Option<f64>,
         /// Find each change in the view to within this [default: 0.02]
         #[arg(long, value_name = "SECONDS")]
         change_threshold: Option<f64>,
@@ -162,12 +162,12 @@ impl Stealth {
         let brief = self.guarded().brief(scene)?;
         Ok(match self {
             Self::Patrols(_) => Request::Patrols { brief },
-            Self::Manifold { guarded, step, change_threshold, even_step, keep_slivers, .. } => {
+            Self::Manifold { guarded, time_step, change_threshold, even_step, keep_slivers, .. } => {
                 Request::Manifold(ManifoldRequest {
                     guards: brief.markers.stealth.guards,
                     settings: brief.settings,
                     until: guarded.span,
-                    step: *step,
+                    step: *time_step,
                     threshold: *change_threshold,
                     adaptive: Some(!even_step),
                     simplify: Some(!keep_slivers),

@@ -5,14 +5,14 @@ use std::fmt::{Display, Write};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Level, Markers, Picture, Questions, Scene, Settings, Source, Viewing};
+use super::{Level, Markers, Picture, Questions, Rule, Scene, Settings, Source, Viewing};
 use crate::InputError;
 use crate::error::refuse;
 
 pub const FORMAT: &str = "levelscope-scene";
 /// Raise it whenever an older reader would miss something, migrate in [`read`], and add a file of
 /// the new version to `tests/scenes`.
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 /// A value that fits in this many characters stays on one line.
 const LINE: usize = 100;
@@ -26,7 +26,7 @@ pub struct SceneFile {
     schema: Option<String>,
     #[cfg_attr(feature = "bindings", schemars(extend("const" = FORMAT)))]
     format: String,
-    #[cfg_attr(feature = "bindings", schemars(extend("const" = VERSION)))]
+    #[cfg_attr(feature = "bindings", schemars(range(min = 1, max = VERSION)))]
     version: u64,
     #[serde(default)]
     name: String,
@@ -94,10 +94,18 @@ pub fn write(scene: Scene) -> String {
 pub(super) fn tree(
     Scene { name, level, markers, settings, questions, source, picture, view }: Scene,
 ) -> Value {
+    // A scene has the oldest version that holds it, so that embeds which are not updated still open it.
+    let is_new = |markers: &Markers, rules: &[Rule]| {
+        !super::is_default(&markers.stealth)
+            || rules.iter().any(|rule| matches!(rule, Rule::UnseenRoute { .. } | Rule::Watched { .. }))
+    };
+    let baseline = view.as_ref().and_then(|view| view.baseline.as_ref());
+    let is_new =
+        is_new(&markers, &questions.rules) || baseline.is_some_and(|old| is_new(&old.markers, &old.rules));
     let file = SceneFile {
         schema: None,
         format: FORMAT.into(),
-        version: VERSION,
+        version: if is_new { 2 } else { 1 },
         name,
         settings,
         markers,

@@ -85,6 +85,8 @@ pub(super) struct Watch<'a> {
     pub ground: &'a Ground<'a>,
     /// In seconds.
     pub grain: f64,
+    /// A stretch up to this long counts as seen throughout if it is at one end, or with the second, at both.
+    pub haste: [f64; 2],
     /// The share by which ranges and cones are widened.
     pub caution: f64,
     /// Whether the player's strides lie on the sight mesh, and not on the walk mesh.
@@ -109,7 +111,7 @@ impl Moment {
 
 impl<'a> Watch<'a> {
     pub fn exact(ground: &'a Ground<'a>) -> Self {
-        Self { ground, grain: FINE, caution: 0.0, on_sight_mesh: false }
+        Self { ground, grain: FINE, haste: [0.0, BLINK], caution: 0.0, on_sight_mesh: false }
     }
 
     /// Hands over, in order, short stretches that cover all moments at which a guard sees a stride. It stops,
@@ -199,9 +201,10 @@ impl<F: FnMut(Stretch) -> bool> Pair<'_, F> {
         }
         let is_frozen = (first.guard, first.player, first.heading) == (last.guard, last.player, last.heading);
         let grain = match ends {
-            [true, true] => self.watch.grain.max(BLINK),
+            [true, true] => self.watch.haste[1],
+            [true, false] | [false, true] => self.watch.grain.max(self.watch.haste[0]),
             [false, false] if self.watch.ground.optics.is_some() => self.watch.grain.max(RAY_GRAIN),
-            _ => self.watch.grain,
+            [false, false] => self.watch.grain,
         };
         if seconds <= grain || is_frozen {
             return ends == [false; 2] || (self.seen)([first.time, last.time]);

@@ -296,3 +296,30 @@ fn points_in_a_3d_level_are_in_its_files_axes_and_must_say_which_floor() {
     assert!(status == 2 && errors.contains("heights 0.00 and 3.00"), "{errors}");
     assert!(run("tour deck.obj --start 10,3,1 --eye crouching").1.contains("eyes 1 m over the floor"));
 }
+
+#[test]
+fn guards_from_a_table_have_a_manifold_gaps_and_a_route_past_them() {
+    run("info room.wkt");
+    std::fs::write(folder().join("spin.csv"), "t,x,y,heading\n0,3.5,0,-200\n8,3.5,0,160\n").unwrap();
+    std::fs::write(folder().join("back.csv"), "t,x,y,heading\n0,3,0,0\n8,3,1,0\n7,3,2,0\n").unwrap();
+    let guarded = "room.wkt --patrol spin.csv --fov 90 --range 1";
+    let volume = answer(&format!("manifold {guarded} --out spin.obj"))["volume"].as_f64().unwrap();
+    assert!((volume / (2.0 * std::f64::consts::PI) - 1.0).abs() < 0.01);
+    assert!(std::fs::read_to_string(folder().join("spin.obj")).unwrap().contains("\no spin\nv 3.5 0 0\n"));
+    assert_eq!(answer(&format!("gaps {guarded}"))["span"], json!({"seconds": 8.0, "repeats": true}));
+    let route = answer(&format!("sneak {guarded} --from 3.5,-4 --to 3.5,4 --speed 2"))["route"].take();
+    assert!(route[0] == json!([0.0, 3.5, -4.0]) && route.as_array().unwrap().len() > 2, "{route}");
+    assert!(run(&format!("prowl {guarded} --from 3.5,-4 --time 1")).1.contains("At 1 s the player can be"));
+    for (line, words) in [
+        (
+            "patrols room.wkt --patrol back.csv",
+            "back: waypoint 3 is at 7 s, so time runs backwards from 8 s, at (3, 2)",
+        ),
+        ("sneak room.wkt --patrol spin.csv --from 3,3", "--to X,Y"),
+        ("manifold room.wkt --patrol spin.csv --out spin.stl", ".obj or as .gltf"),
+        ("gaps room.wkt", "--patrol FILE"),
+    ] {
+        let (status, _, errors) = run(line);
+        assert!(status == 2 && errors.contains(words), "{errors}");
+    }
+}

@@ -23,8 +23,9 @@ fn a_file_of_every_version_opens_whole() {
         );
     }
     let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
-    let newest = stored(file::VERSION);
-    assert_eq!(json(&file::write(file::read(&newest).unwrap())), json(&newest));
+    for text in (1..=file::VERSION).map(stored) {
+        assert_eq!(json(&file::write(file::read(&text).unwrap())), json(&text));
+    }
 }
 
 #[test]

@@ -229,9 +229,10 @@ fn the_rules_pass_and_fail_with_the_guards() {
 #[test]
 fn with_heights_a_guard_sees_over_low_cover_unless_the_player_crouches() {
     let mut level = corridor();
-    level
-        .walls
-        .push(levelscope::scene::Wall { height: Some(1.45), ..wall(Barrier::StopsWalking, [10.0, 1.2, 20.0, 1.2]) });
+    level.walls.push(levelscope::scene::Wall {
+        height: Some(1.45),
+        ..wall(Barrier::StopsWalking, [10.0, 1.2, 20.0, 1.2])
+    });
     let passes = |target_height: f64| {
         let mut asked = task(&[gate("Ann", 15.0, 20.0)], json!({}));
         asked["brief"]["settings"] = json!({"target_height": target_height});

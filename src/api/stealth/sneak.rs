@@ -226,6 +226,11 @@ fn verdict(found: &SneakResponse, unit: f64) -> String {
         (Some(seconds), ..) => {
             format!("a timed route gets through in {} s, and a plain sprint does not", figure(seconds))
         }
+        (None, Some(Sprint { caught: Some(Glimpse { time: 0.0, guard, at, .. }), .. }), Some(blocker))
+            if blocker.at == *at =>
+        {
+            format!("there is no route, as {guard} sees the entry at time 0")
+        }
         (None, _, Some(Barring { guard, alone, .. })) => format!(
             "no route was found on samples {} m apart that arrives within {} s. {guard} closes the way{}",
             figure(found.spacing * unit),

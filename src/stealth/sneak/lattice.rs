@@ -24,6 +24,8 @@ pub struct Lattice {
     /// On the walk mesh.
     pub spots: Vec<Spot>,
     pub moves: Buckets<Move>,
+    /// The same, from where they end.
+    back: Buckets<Move>,
 }
 
 /// The seconds of a straight walk, if no wall is in its way.
@@ -76,27 +78,51 @@ impl Lattice {
                 }
             }
         }
-        Self { moves: Buckets::new(spots.len(), &moves), spots }
+        Self::of(spots, &moves)
     }
 
-    /// The seconds from each spot to the nearest goal, with nobody watching, and which goal that is.
-    pub fn times_to(&self, goals: &[u32]) -> Vec<(f64, u32)> {
-        let moves = (0..self.spots.len()).flat_map(|from| {
-            self.moves[from].iter().map(move |step| (step.to, Move { to: from as u32, ..*step }))
-        });
-        let back = Buckets::new(self.spots.len(), &moves.collect::<Vec<_>>());
-        let mut times = vec![(f64::INFINITY, 0); self.spots.len()];
-        goals.iter().for_each(|&goal| times[goal as usize] = (0.0, goal));
-        let mut queue: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((0, goal))).collect();
+    pub fn of(spots: Vec<Spot>, moves: &[(u32, Move)]) -> Self {
+        let back: Vec<_> = moves.iter().map(|&(from, step)| (step.to, Move { to: from, ..step })).collect();
+        Self { moves: Buckets::new(spots.len(), moves), back: Buckets::new(spots.len(), &back), spots }
+    }
+
+    /// The seconds from each spot to the nearest goal over open spots, and which goal that is.
+    pub fn times_to(&self, goals: &[u32], is_open: impl Fn(u32) -> bool) -> Vec<(f64, u32)> {
+        self.spread(&self.back, goals, |time, _, step| is_open(step.to).then_some(time + step.seconds))
+    }
+
+    /// Which spots can be reached from some, or lead to them, with no more than `notice` seconds on end
+    /// among spots that are always seen. It knows nothing of timing, so no route leaves these spots.
+    pub fn open_from(&self, ends: &[u32], backwards: bool, always_seen: &[bool], notice: f64) -> Vec<bool> {
+        let exposure = |so_far: f64, from: u32, step: &Move| {
+            let seen = [from, step.to].map(|spot| always_seen[spot as usize]);
+            let exposure = if seen == [true; 2] { so_far + step.seconds } else { 0.0 };
+            (seen == [false; 2] || exposure < notice).then_some(exposure)
+        };
+        let found = self.spread(if backwards { &self.back } else { &self.moves }, ends, exposure);
+        found.iter().map(|each| each.0.is_finite()).collect()
+    }
+
+    /// The least value that each spot can get from some with 0, and the one that it stems from.
+    fn spread(
+        &self,
+        moves: &Buckets<Move>,
+        sources: &[u32],
+        onward: impl Fn(f64, u32, &Move) -> Option<f64>,
+    ) -> Vec<(f64, u32)> {
+        let mut best = vec![(f64::INFINITY, 0); self.spots.len()];
+        sources.iter().for_each(|&source| best[source as usize] = (0.0, source));
+        let mut queue: BinaryHeap<_> = sources.iter().map(|&source| Reverse((0, source))).collect();
         while let Some(Reverse((bits, spot))) = queue.pop() {
-            let (time, goal) = times[spot as usize];
-            for step in back[spot as usize].iter().filter(|_| bits == time.to_bits()) {
-                if time + step.seconds < times[step.to as usize].0 {
-                    times[step.to as usize] = (time + step.seconds, goal);
-                    queue.push(Reverse(((time + step.seconds).to_bits(), step.to)));
+            let (value, source) = best[spot as usize];
+            for step in moves[spot as usize].iter().filter(|_| bits == value.to_bits()) {
+                if let Some(next) = onward(value, spot, step).filter(|&next| next < best[step.to as usize].0)
+                {
+                    best[step.to as usize] = (next, source);
+                    queue.push(Reverse((next.to_bits(), step.to)));
                 }
             }
         }
-        times
+        best
     }
 }

@@ -10,6 +10,7 @@ mod whereabouts;
 
 use std::collections::BTreeMap;
 
+use super::vigil::gaps;
 use super::{Garrison, Ground, Stretch, Vigil};
 use crate::InputError;
 use crate::error::refuse;
@@ -23,8 +24,8 @@ pub use run::{Margin, Run, Sighting};
 use search::{Search, Terms};
 use whereabouts::Whereabouts;
 
-/// How often a search is run again, with exact timelines for the spots of a route that failed its check.
-const REPAIRS: usize = 4;
+/// A route that fails its check is searched for again, with exact timelines for up to this many spots.
+const MOST_EXACT: usize = 600;
 /// How many guards are tried as the one that closes the way.
 const SUSPECTS: usize = 2;
 /// A bend or a wait is kept only if it gains this many seconds.
@@ -76,6 +77,7 @@ struct Field {
     lattice: Lattice,
     vigil: Vigil,
     whereabouts: Whereabouts,
+    everyone: Vec<bool>,
 }
 
 impl Heist<'_> {
@@ -97,7 +99,12 @@ impl Heist<'_> {
         self.meter.stage(0.35);
         let vigil = Vigil::new(self.ground, self.garrison, &spots, self.tiling.spacing(), self.meter).await?;
         self.meter.stage(0.9);
-        Ok(Field { lattice, vigil, whereabouts: Whereabouts::new(self.garrison) })
+        Ok(Field {
+            lattice,
+            vigil,
+            everyone: vec![true; self.garrison.patrols.len()],
+            whereabouts: Whereabouts::new(self.garrison),
+        })
     }
 
     fn terms<'a>(
@@ -115,7 +122,7 @@ impl Heist<'_> {
             timeline,
             to_goal: None,
             until,
-            absent: None,
+            checked: &field.everyone,
             gain: 1e-4,
         }
     }
@@ -133,7 +140,7 @@ impl Heist<'_> {
     pub async fn attempt(&self, goals: &[Spot]) -> Result<Attempt, InputError> {
         let (Self { ground, garrison, .. }, lattice, starts) = (self, self.lattice(goals), self.starts());
         let ends: Vec<u32> = (starts[starts.len() - 1] + 1..).take(goals.len()).collect();
-        let times = lattice.times_to(&ends);
+        let times = lattice.times_to(&ends, |_| true);
         let start =
             starts.iter().copied().min_by_key(|&start| times[start as usize].0.to_bits()).unwrap_or_default();
         let (shortest, end) = times[start as usize];
@@ -148,7 +155,7 @@ impl Heist<'_> {
                 "the shortest route runs exactly along a wall, and cannot be checked. Give the player a body radius"
             );
         };
-        let caught = sightings.into_iter().find(|sighting| sighting.is_noticed(garrison));
+        let caught = sightings.iter().copied().find(|sighting| sighting.is_noticed(garrison));
         // Each guard in turn may hold the player up for a round.
         let held_up = (garrison.patrols.iter().map(|patrol| patrol.period).sum::<f64>()
             + garrison.longest_round())
@@ -169,49 +176,57 @@ impl Heist<'_> {
             );
         }
 
-        let (field, to_goal): (_, Vec<f64>) =
-            (self.field(lattice).await?, times.iter().map(|time| time.0).collect());
-        let (mut exact, mut frontier) = (BTreeMap::<usize, Vec<Stretch>>::new(), Vec::new());
-        for _ in 0..REPAIRS {
-            let timeline = |spot, seen: &mut Vec<Stretch>| match exact.get(&spot) {
-                Some(known) => seen.clone_from(known),
-                None => field.vigil.timeline(garrison, spot, until, None, seen),
+        let (field, mut exact) = (self.field(lattice).await?, BTreeMap::new());
+        // Checking moves is most of the work, so a guard is checked only once it has caught some route.
+        let mut checked = vec![garrison.notice > 0.0; garrison.patrols.len()];
+        sightings.iter().for_each(|sighting| checked[sighting.guard] = true);
+        let reached = loop {
+            let (rough, spots) = match self.search(&field, &ends, until, None, &checked, &exact).await {
+                Ok(found) => found,
+                Err((reached, searched)) => {
+                    attempt.searched = searched;
+                    break reached;
+                }
             };
-            let terms = Terms { to_goal: Some(&to_goal), ..self.terms(&field, &timeline, until) };
-            let mut search = Search::new(&terms);
-            let Some((rough, spots)) = search.run(&starts, self.meter).await else {
-                (attempt.searched, frontier) = (search.searched, self.frontier(&field, &search, &to_goal));
-                break;
-            };
-            drop(search);
-            let waits = rough.halts.iter().zip(&spots).filter(|(halt, _)| halt.times[1] > halt.times[0]);
-            let waits: Vec<_> = waits
-                .map(|(halt, &spot)| {
-                    (spot as usize, garrison.timeline(ground, ground.in_sight_mesh(halt.spot), until))
-                })
-                .collect();
+            let seen_by =
+                rough.sightings(ground, garrison).into_iter().flatten().map(|sighting| sighting.guard);
+            if seen_by.filter(|&guard| !std::mem::replace(&mut checked[guard], true)).count() > 0 {
+                continue;
+            }
             let smooth = self.smoothed(&field, &rough, &spots).await;
             if let Some(mut route) =
-                smooth.into_iter().chain([rough]).find(|run| run.passes(ground, garrison))
+                smooth.iter().chain([&rough]).find(|run| run.passes(ground, garrison)).cloned()
             {
                 route.gather_waits(ground, garrison);
                 return Ok(Attempt { route: Some(route), ..attempt });
             }
-            exact.extend(waits);
-        }
+            // A glimpse between two of a guard's steps has spoilt a wait, and will spoil those beside it.
+            let waits = rough.halts.iter().zip(spots).filter(|(halt, _)| halt.times[1] > halt.times[0]);
+            let near = waits.flat_map(|(_, spot)| {
+                field.lattice.moves[spot as usize].iter().map(|step| step.to).chain([spot])
+            });
+            let known = exact.len();
+            for spot in near.map(|spot| spot as usize) {
+                exact.entry(spot).or_insert_with(|| {
+                    garrison.timeline(ground, ground.in_sight_mesh(field.lattice.spots[spot]), until)
+                });
+            }
+            if exact.len() == known || exact.len() > MOST_EXACT {
+                refuse!(
+                    "every route that the samples offer fails its check, so there is no answer. Space them closer"
+                );
+            }
+        };
 
         self.meter.stage(1.0);
-        frontier.extend(frontier.is_empty().then_some((caught.guard, caught.spot)));
-        attempt.blocker = Some(Blocker { guard: frontier[0].0, spot: frontier[0].1, alone: false });
-        for (guard, spot) in frontier {
-            let timeline =
-                |spot, seen: &mut _| field.vigil.timeline(garrison, spot, until, Some(guard), seen);
-            let terms = Terms {
-                to_goal: Some(&to_goal),
-                absent: Some(guard),
-                ..self.terms(&field, &timeline, until)
-            };
-            if Search::new(&terms).run(&starts, self.meter).await.is_some() {
+        let mut suspects = self.suspects(&field, &reached, &times);
+        if suspects.is_empty() || caught.times[0] == 0.0 && garrison.notice == 0.0 && starts.len() == 1 {
+            suspects = vec![(caught.guard, caught.spot)];
+        }
+        attempt.blocker = Some(Blocker { guard: suspects[0].0, spot: suspects[0].1, alone: false });
+        for (guard, spot) in suspects {
+            let others: Vec<bool> = (0..checked.len()).map(|other| other != guard).collect();
+            if self.search(&field, &ends, until, Some(guard), &others, &BTreeMap::new()).await.is_ok() {
                 attempt.blocker = Some(Blocker { guard, spot, alone: true });
                 break;
             }
@@ -219,17 +234,55 @@ impl Heist<'_> {
         Ok(attempt)
     }
 
+    /// A route with the numbers of its spots. Or else which spots were reached, and the latest arrival that
+    /// was looked for. Some spots have exact timelines.
+    async fn search(
+        &self,
+        field: &Field,
+        goals: &[u32],
+        until: f64,
+        absent: Option<usize>,
+        checked: &[bool],
+        exact: &BTreeMap<usize, Vec<Stretch>>,
+    ) -> Result<(Run, Vec<u32>), (Vec<bool>, f64)> {
+        let (Self { garrison, .. }, Field { lattice, vigil, .. }, starts) = (self, field, self.starts());
+        let timeline = |spot, seen: &mut Vec<Stretch>| match exact.get(&spot) {
+            Some(known) => seen.clone_from(known),
+            None => vigil.timeline(garrison, spot, until, absent, seen),
+        };
+        let mut seen = Vec::new();
+        let always_seen = |spot| {
+            vigil.shares(garrison, spot).sum::<f64>() > 0.99 && {
+                timeline(spot, &mut seen);
+                gaps(&seen, until).next().is_none()
+            }
+        };
+        let always_seen: Vec<bool> = (0..lattice.spots.len()).map(always_seen).collect();
+        let open = lattice.open_from(goals, true, &always_seen, garrison.notice);
+        if starts.iter().all(|&start| !open[start as usize]) {
+            let near = lattice.open_from(&starts, false, &always_seen, garrison.notice);
+            return Err((near.iter().zip(always_seen).map(|(&near, seen)| near && !seen).collect(), until));
+        }
+        let to_goal: Vec<f64> =
+            lattice.times_to(goals, |spot| open[spot as usize]).iter().map(|time| time.0).collect();
+        let terms = Terms { to_goal: Some(&to_goal), checked, ..self.terms(field, &timeline, until) };
+        let mut search = Search::new(&terms);
+        let found = search.run(&starts, self.meter).await;
+        found.ok_or_else(|| {
+            ((0..open.len()).map(|spot| search.stays(spot).next().is_some()).collect(), search.searched)
+        })
+    }
+
     /// The guards that most watch the spots just beyond where the player gets, nearest to the goal first.
-    fn frontier(&self, field: &Field, search: &Search, to_goal: &[f64]) -> Vec<(usize, Spot)> {
-        let reached = |spot: usize| search.stays(spot).next().is_some();
-        let steps = (0..to_goal.len()).filter(|&spot| reached(spot)).flat_map(|spot| {
+    fn suspects(&self, field: &Field, reached: &[bool], to_goal: &[(f64, u32)]) -> Vec<(usize, Spot)> {
+        let steps = (0..to_goal.len()).filter(|&spot| reached[spot]).flat_map(|spot| {
             field.lattice.moves[spot]
                 .iter()
                 .map(|step| step.to as usize)
-                .filter(move |&next| to_goal[next] < to_goal[spot])
+                .filter(move |&next| to_goal[next].0 < to_goal[spot].0)
         });
-        let mut beyond: Vec<usize> = steps.filter(|&next| !reached(next)).collect();
-        beyond.sort_by_key(|&spot| to_goal[spot].to_bits());
+        let mut beyond: Vec<usize> = steps.filter(|&next| !reached[next]).collect();
+        beyond.sort_by_key(|&spot| to_goal[spot].0.to_bits());
         let mut suspects: Vec<(usize, Spot)> = Vec::new();
         for spot in beyond {
             let keenest = field
@@ -249,31 +302,20 @@ impl Heist<'_> {
 
     async fn smoothed(&self, field: &Field, rough: &Run, numbers: &[u32]) -> Option<Run> {
         let (spots, mut moves): (Vec<Spot>, _) =
-            (rough.halts.iter().map(|halt| halt.spot).collect(), Buckets::empty());
+            (rough.halts.iter().map(|halt| halt.spot).collect(), Vec::new());
         for (from, pair) in rough.halts.windows(2).enumerate() {
             let cut = |to: usize| {
-                Some(Move {
-                    to: to as u32,
-                    by_link: false,
-                    seconds: straight(&self.ground.surfaces.walk, spots[from], spots[to], self.pace())?,
-                })
+                let seconds = straight(&self.ground.surfaces.walk, spots[from], spots[to], self.pace())?;
+                Some(Move { to: to as u32, by_link: false, seconds })
             };
-            let next = Move {
-                to: from as u32 + 1,
-                by_link: pair[1].by_link,
-                seconds: pair[1].times[0] - pair[0].times[1],
-            };
-            moves.push(
-                &(from + 2..spots.len().min(from + LONGEST_CUT))
-                    .filter_map(cut)
-                    .chain([next])
-                    .collect::<Vec<_>>(),
-            );
+            let seconds = pair[1].times[0] - pair[0].times[1];
+            let next = Move { to: from as u32 + 1, by_link: pair[1].by_link, seconds };
+            let cuts = (from + 2..spots.len().min(from + LONGEST_CUT)).filter_map(cut);
+            moves.extend(cuts.chain([next]).map(|step| (from as u32, step)));
         }
-        moves.push(&[]);
-        let (lattice, until) = (Lattice { spots, moves }, rough.seconds() + 0.1);
+        let (lattice, until) = (Lattice::of(spots, &moves), rough.seconds() + 0.1);
         let to_goal: Vec<f64> =
-            lattice.times_to(&[numbers.len() as u32 - 1]).iter().map(|time| time.0).collect();
+            lattice.times_to(&[numbers.len() as u32 - 1], |_| true).iter().map(|time| time.0).collect();
         let timeline = |spot: usize, seen: &mut _| {
             field.vigil.timeline(self.garrison, numbers[spot] as usize, until, None, seen)
         };

@@ -17,6 +17,10 @@ use crate::meter::Meter;
 
 /// A search gives up at this many arrivals, which is about 100 MB.
 const MOST_LABELS: usize = 1_200_000;
+/// Or after this much work, which is a few seconds' worth.
+const MOST_WORK: u64 = 8_000_000_000;
+/// Each time that this much work has been done, dashes are narrowed to where they can still break new ground.
+const DASH_WORK: u64 = 500_000_000;
 /// Ranges and cones count as this much wider, so that a route never only just escapes the final check.
 const CAUTION: f64 = 1e-3;
 /// A move that is seen is tried again after this many seconds, then twice as many, and so on.
@@ -55,8 +59,8 @@ pub struct Terms<'a> {
     /// A lower bound on the seconds from each spot to a goal. The goals have 0.
     pub to_goal: Option<&'a [f64]>,
     pub until: f64,
-    /// A guard to leave out.
-    pub absent: Option<usize>,
+    /// For each guard, whether moves are checked against it. The others count only through the timelines.
+    pub checked: &'a [bool],
     /// An arrival replaces another only if it is this many seconds earlier.
     pub gain: f64,
 }
@@ -72,6 +76,8 @@ pub struct Search<'a> {
     queue: BinaryHeap<Reverse<(u64, u32, u64)>>,
     /// For each spot, the last arrival at it while it was seen, and for how long the player had then been.
     exposed: Vec<[f64; 2]>,
+    /// For each spot, whether the player may get there while it is seen.
+    dashes: Vec<bool>,
     seen: Vec<Stretch>,
     track: Track,
     work: u64,
@@ -84,12 +90,19 @@ impl<'a> Search<'a> {
         let (count, grain) = (terms.lattice.spots.len(), (terms.garrison.notice / 32.0).clamp(FINE, 0.02));
         Self {
             terms,
-            watch: Watch { grain, caution: CAUTION, ..Watch::exact(terms.ground) },
+            // With no time to notice, only whether the player is seen matters, and not when.
+            watch: Watch {
+                grain,
+                haste: [if terms.garrison.notice > 0.0 { 0.0 } else { f64::INFINITY }, 0.5],
+                caution: CAUTION,
+                ..Watch::exact(terms.ground)
+            },
             ranges: vec![None; count],
             windows: Vec::new(),
             labels: Vec::new(),
             queue: BinaryHeap::new(),
             exposed: vec![[f64::NEG_INFINITY; 2]; count],
+            dashes: vec![terms.garrison.notice > 0.0; count],
             seen: Vec::new(),
             track: Track::default(),
             work: 0,
@@ -99,6 +112,7 @@ impl<'a> Search<'a> {
 
     /// The earliest route to a goal. With no goals, it finds all that can be reached.
     pub async fn run(&mut self, starts: &[u32], meter: &Meter) -> Option<(Run, Vec<u32>)> {
+        let (began, mut narrowings) = (meter.spent(), 0);
         for &spot in starts {
             let window =
                 self.windows_of(spot).next().filter(|&first| self.windows[first as usize].times[0] == 0.0);
@@ -113,9 +127,15 @@ impl<'a> Search<'a> {
                 continue;
             } else if self.terms.to_goal.is_some_and(|times| times[label.spot as usize] == 0.0) {
                 return Some(self.run_to(number));
-            } else if self.labels.len() + self.windows.len() / 2 > MOST_LABELS {
+            } else if self.labels.len() + self.windows.len() / 2 > MOST_LABELS
+                || meter.spent() - began > MOST_WORK
+            {
                 self.searched = priority;
                 break;
+            }
+            if self.terms.garrison.notice > 0.0 && (meter.spent() - began) / DASH_WORK > narrowings {
+                narrowings += 1;
+                self.narrow_dashes();
             }
             self.expand(number, f64::from_bits(ready));
             meter.report(priority / self.terms.until);
@@ -130,6 +150,19 @@ impl<'a> Search<'a> {
         let reached =
             self.windows[first as usize..end as usize].iter().filter(|window| window.arrival.is_finite());
         reached.map(|window| [window.arrival, window.times[1]])
+    }
+
+    /// Keeps dashes only within reach of a spot that the player has never got to.
+    fn narrow_dashes(&mut self) {
+        let is_new = |&spot: &u32| {
+            self.left_from(spot).is_finite()
+                && self.exposed[spot as usize][0].is_infinite()
+                && self.stays(spot as usize).next().is_none()
+        };
+        let new: Vec<u32> = (0..self.dashes.len() as u32).filter(is_new).collect();
+        let Terms { lattice, garrison, .. } = self.terms;
+        self.dashes =
+            lattice.times_to(&new, |_| true).iter().map(|time| time.0 <= 1.5 * garrison.notice).collect();
     }
 
     fn windows_of(&mut self, spot: u32) -> std::ops::Range<u32> {
@@ -186,7 +219,7 @@ impl<'a> Search<'a> {
                 }
                 self.enter(number, step, window, [ready, latest]);
             }
-            if notice > 0.0 {
+            if self.dashes[step.to as usize] {
                 match self.windows[first as usize..range.end as usize]
                     .first()
                     .filter(|window| window.times[0] <= soonest)
@@ -248,15 +281,13 @@ impl<'a> Search<'a> {
 
     /// The arrival, unless the move is noticed. Handing the player on from one guard to the next is no break.
     fn attempt(&mut self, parent: u32, step: Move, leaves: f64) -> Option<Label> {
-        let (Terms { ground, garrison, lattice, whereabouts, absent, .. }, from) =
+        let (Terms { ground, garrison, lattice, whereabouts, checked, .. }, from) =
             (self.terms, self.labels[parent as usize]);
         let (ends, times) =
             ([from.spot, step.to].map(|spot| lattice.spots[spot as usize]), [leaves, leaves + step.seconds]);
         self.track.strides.clear();
         self.seen.clear();
-        for guard in
-            whereabouts.near(ends.map(|end| end.point), times).filter(|&guard| Some(guard) != *absent)
-        {
+        for guard in whereabouts.near(ends.map(|end| end.point), times).filter(|&guard| checked[guard]) {
             if self.track.strides.is_empty() {
                 travel(ground, &mut self.track, ends, times, step.by_link).then_some(())?;
             }
@@ -264,7 +295,7 @@ impl<'a> Search<'a> {
                 self.seen.push(stretch);
                 garrison.notice > 0.0
             };
-            self.work += 400 * self.track.strides.len() as u64;
+            self.work += if garrison.notice > 0.0 { 2000 } else { 700 } * self.track.strides.len() as u64;
             self.track
                 .strides
                 .iter()

@@ -77,9 +77,9 @@ export class SpaceView {
     const { level, yDown } = this.bench.viewport;
     const [{ min, max }, [low, high]] = [level, this.bench.storeys.heights?.range ?? [0, 0]];
     this.#fittedAloft = this.bench.tool.aloft?.height ?? 0;
-    const across = Math.hypot(max[0] - min[0], max[1] - min[1], high - low) + 0.7 * this.#fittedAloft;
+    const across = Math.hypot(max[0] - min[0], max[1] - min[1], high - low) + 0.3 * this.#fittedAloft;
     this.#orbit = {
-      target: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, low + 0.45 * this.#fittedAloft],
+      target: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, low + 0.38 * this.#fittedAloft],
       distance: (0.35 * across) / SPREAD.orbit,
       heading: yDown ? -110 : 110,
       pitch: this.#fittedAloft > 0 ? -26 : -42,

@@ -21,11 +21,7 @@ function error({ volume, true_volume }: ManifoldResponse): number {
 /** All that each guard sees, as a solid in x, y and time. */
 export class ManifoldTool extends StealthTool {
   readonly hint = "Drag a waypoint. Choose 3D to see time as height.";
-  readonly options = new Options(
-    DEFAULTS,
-    { step: STEPS, threshold: THRESHOLDS },
-    this.bench.changed,
-  );
+  readonly options = new Options(DEFAULTS, { step: STEPS, threshold: THRESHOLDS }, this.bench.changed);
   readonly aloft: Tower = new Tower(this);
   #entered = false;
 

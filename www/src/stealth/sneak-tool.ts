@@ -128,6 +128,8 @@ export class SneakTool extends StealthTool {
         duration(seconds),
         `to the goal, ${unseen}, with ${waits.length > 0 ? count(waits.length, "wait") : "a detour"}. A plain sprint is caught by ${sprint.caught?.guard}.`,
       ];
+    if (sprint.caught?.time === 0 && !this.stealth.notice)
+      return ["No route", `exists, as ${sprint.caught.guard} sees the entry at time 0.`];
     return [
       "No route",
       `was found. ${blocker?.guard} closes the way${blocker?.alone ? "" : ", with others"}.`,
