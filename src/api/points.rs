@@ -6,6 +6,7 @@ use crate::geometry::Point;
 use crate::import::{self, table};
 use crate::mesh::Surfaces;
 use crate::scene::{Circuit, Guard, Place, Scene, Waypoint};
+use crate::stealth::Garrison;
 
 /// Turns their axes into the level's. A point without a height must have only one floor at it.
 pub fn meant(places: &[Place], Scene { level, .. }: &Scene) -> Result<Vec<Place>, InputError> {
@@ -50,26 +51,29 @@ pub fn column(
     meant(&places, scene).map_err(|error| error.within(name))
 }
 
-/// A guard who follows a table of `t`, `x`, `y` and `heading`. A row that cannot be followed is kept,
-/// so that it can be shown at its place.
-pub fn read_patrol(name: &str, bytes: &[u8], scene: &Scene) -> Result<Guard, InputError> {
+/// The guards who follow a table of `t`, `x`, `y` and `heading`: one, unless it has a `guard` column. A row
+/// that cannot be followed is kept, so that it can be shown at its place.
+pub fn read_patrol(name: &str, bytes: &[u8], scene: &Scene) -> Result<Vec<Guard>, InputError> {
     let first = |names: &[&'static str]| {
         names.iter().copied().find(|name| table::has_column(bytes, name)).unwrap_or(names[0])
     };
     let columns = [first(&["t", "time", "seconds"]), "x", "y", first(&["heading", "facing"])];
-    let (rows, places) = (table::read(name, bytes, columns)?, column(name, bytes, ["x", "y", "z"], scene)?);
+    let (rows, places) =
+        (table::read_labelled(name, bytes, columns, "guard")?, column(name, bytes, ["x", "y", "z"], scene)?);
     if rows.is_empty() {
         refuse!("{name}: it has no rows under its header");
     }
-    let waypoint = |([time, _, _, facing], place): ([f64; 4], Place)| Waypoint {
-        time: Some(time),
-        facing: Some(facing),
-        ..place.into()
-    };
     let file = import::file_name(name);
-    Ok(Guard {
-        circuit: Circuit::Timed,
-        waypoints: rows.into_iter().zip(places).map(waypoint).collect(),
-        ..Guard::new(file.rsplit_once('.').map_or(file, |(stem, _)| stem), &scene.settings)
-    })
+    let (stem, mut guards) = (file.rsplit_once('.').map_or(file, |(stem, _)| stem), Vec::<Guard>::new());
+    for ((label, [time, _, _, facing]), place) in rows.into_iter().zip(places) {
+        let own = if label.is_empty() { stem } else { &label };
+        let index = guards.iter().position(|guard| guard.name == own).unwrap_or(guards.len());
+        if index == Garrison::MOST_GUARDS {
+            refuse!("{name}: it has over {index} guards, which is the limit");
+        } else if index == guards.len() {
+            guards.push(Guard { circuit: Circuit::Timed, ..Guard::new(own, &scene.settings) });
+        }
+        guards[index].waypoints.push(Waypoint { time: Some(time), facing: Some(facing), ..place.into() });
+    }
+    Ok(guards)
 }

@@ -103,7 +103,7 @@ impl Guarded {
         let stealth = &mut brief.markers.stealth;
         if !self.patrols.is_empty() {
             let read = |path: &PathBuf| read_patrol(&path.to_string_lossy(), &files::read(path)?, scene);
-            stealth.guards = self.patrols.iter().map(read).collect::<Result<_, _>>()?;
+            stealth.guards = self.patrols.iter().map(read).collect::<Result<Vec<_>, _>>()?.concat();
         } else if stealth.guards.is_empty() {
             let lines = scene.markers.marks.iter().filter(|mark| mark.kind == MarkKind::Patrol);
             stealth.guards = lines.map(|mark| Guard::along(mark, &scene.settings)).collect();

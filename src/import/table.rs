@@ -10,7 +10,36 @@ pub fn read<const N: usize>(
     bytes: &[u8],
     columns: [&str; N],
 ) -> Result<Vec<[f64; N]>, InputError> {
-    super::text(bytes).and_then(|text| read_text(&text, columns)).map_err(|error| error.within(name))
+    read_with(name, bytes, columns, |_, _, values| values)
+}
+
+/// The same, each with its text in a further column, which is empty if the table has no such column.
+pub fn read_labelled<const N: usize>(
+    name: &str,
+    bytes: &[u8],
+    columns: [&str; N],
+    label: &str,
+) -> Result<Vec<(String, [f64; N])>, InputError> {
+    read_with(name, bytes, columns, |header, row, values| {
+        (
+            header
+                .cells
+                .iter()
+                .position(|cell| names(cell, label))
+                .map_or("", |place| cell(row, place))
+                .into(),
+            values,
+        )
+    })
+}
+
+fn read_with<const N: usize, T>(
+    name: &str,
+    bytes: &[u8],
+    columns: [&str; N],
+    keep: impl Fn(&Row, &Row, [f64; N]) -> T,
+) -> Result<Vec<T>, InputError> {
+    super::text(bytes).and_then(|text| read_text(&text, columns, keep)).map_err(|error| error.within(name))
 }
 
 /// Whether a table's header names a column.
@@ -21,7 +50,11 @@ pub fn has_column(bytes: &[u8], column: &str) -> bool {
     })
 }
 
-fn read_text<const N: usize>(text: &str, columns: [&str; N]) -> Result<Vec<[f64; N]>, InputError> {
+fn read_text<const N: usize, T>(
+    text: &str,
+    columns: [&str; N],
+    keep: impl Fn(&Row, &Row, [f64; N]) -> T,
+) -> Result<Vec<T>, InputError> {
     let is_header = |row: &Row| columns.iter().all(|column| row.cells.iter().any(|cell| names(cell, column)));
     let headed = |&separator: &u8| Some((separator, rows(text, separator).take(PREAMBLE).find(is_header)?));
     let Some((separator, header)) = SEPARATORS.iter().find_map(headed) else {
@@ -69,7 +102,7 @@ fn read_text<const N: usize>(text: &str, columns: [&str; N]) -> Result<Vec<[f64;
             let place = format_args!("line {}, column {}", row.line, columns[i]);
             values[i] = numbers.read(cell(row, places[i])).map_err(|error| error.within(place))?;
         }
-        Ok(values)
+        Ok(keep(&header, row, values))
     };
     body.iter().map(read).collect()
 }

@@ -9,7 +9,6 @@ use crate::error::refuse;
 use crate::mesh::Spot;
 use crate::scene::{Guard, Stealth};
 
-const MOST_GUARDS: usize = 64;
 pub const LONGEST_SPAN: f64 = 7200.0;
 /// Rounds that come back into step only later than this are taken never to.
 const LONGEST_CYCLE: f64 = 600.0;
@@ -46,6 +45,8 @@ pub struct Garrison {
 }
 
 impl Garrison {
+    pub const MOST_GUARDS: usize = 64;
+
     /// Refuses if any patrol has a fault, as leaving a guard out would change the answer unseen.
     pub fn new(ground: &Ground, stealth: &Stealth) -> Result<Self, InputError> {
         let posted = Self::roster(stealth)?.iter().filter(|guard| !guard.waypoints.is_empty());
@@ -55,8 +56,8 @@ impl Garrison {
 
     /// The guards, if they are not too many.
     pub fn roster(stealth: &Stealth) -> Result<&[Guard], InputError> {
-        if stealth.guards.len() > MOST_GUARDS {
-            refuse!("there are {} guards, and the limit is {MOST_GUARDS}", stealth.guards.len());
+        if stealth.guards.len() > Self::MOST_GUARDS {
+            refuse!("there are {} guards, and the limit is {}", stealth.guards.len(), Self::MOST_GUARDS);
         }
         Ok(&stealth.guards)
     }

@@ -16,4 +16,4 @@ pub use manifold::{Fineness, Manifold};
 pub use patrol::{Ground, Patrol};
 pub use sneak::{Attempt, Blocker, Heist, Margin, Prowl, Run, Sighting};
 pub use track::{Stride, Track};
-pub use vigil::{Stretch, Vigil};
+pub use vigil::{Stretch, Vigil, merge};

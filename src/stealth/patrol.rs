@@ -78,7 +78,7 @@ impl Patrol {
         let (mut strides, mut period) = (round.track.strides, round.time);
         strides.retain(|stride| stride.seconds() > 0.0);
         if strides.iter().all(|stride| stride.length() == 0.0 && stride.headings == [round.heading; 2])
-            && strides.iter().all(|stride| stride.ends[0] == spots[0].point)
+            && strides.iter().all(|stride| stride.ends[0] == spots[0].point && !stride.jumps)
         {
             period = if period < SHORTEST_ROUND { 1.0 } else { period.min(LONGEST_ROUND) };
             strides = vec![Stride::still(spots[0], [0.0, period], [round.heading; 2])];

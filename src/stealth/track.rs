@@ -1,7 +1,7 @@
 //! Where somebody is, and which way they face, as time goes by.
 
 use crate::geometry::{Point, Point3};
-use crate::mesh::{Expansion, Mesh, Spot, TriangleId};
+use crate::mesh::{Mesh, Spot, TriangleId};
 
 /// A part of a track in which all changes linearly, and which lies in one triangle.
 #[derive(Clone, Copy, Debug)]
@@ -73,18 +73,16 @@ impl Stride {
 pub struct Track {
     pub strides: Vec<Stride>,
     crossings: Vec<(TriangleId, Point3)>,
-    expansion: Expansion,
 }
 
 impl Track {
     /// Adds a straight walk at an even pace over the surface. Returns whether no wall is in its way.
     pub fn walk(&mut self, mesh: &Mesh, [from, to]: [Spot; 2], times: [f64; 2], headings: [f64; 2]) -> bool {
-        self.crossings.clear();
         if from.point == to.point {
             self.strides.push(Stride::still(from, times, headings));
             return mesh.is_same_spot(from, to);
         }
-        if !self.cross(mesh, from, to, 2) {
+        if !self.cross(mesh, from, to) {
             return false;
         }
         let start = mesh.position(from);
@@ -108,20 +106,27 @@ impl Track {
         true
     }
 
-    /// A walk from the tip of a thin wall may set out along its wrong side, and is then led by its middle.
-    fn cross(&mut self, mesh: &Mesh, from: Spot, to: Spot, halvings: u32) -> bool {
-        let known = self.crossings.len();
-        let end = mesh.trace(from, to.point, |triangle, point| self.crossings.push((triangle, point)));
-        if end.is_ok_and(|end| mesh.is_same_spot(end, to)) {
-            return true;
+    /// A walk along a thin wall may take either side of it from each vertex, so on a failure all are tried.
+    fn cross(&mut self, mesh: &Mesh, from: Spot, to: Spot) -> bool {
+        let (mut first, mut starts, mut tried) = (Some((from, Vec::new())), Vec::new(), Vec::new());
+        while let Some((start, before)) = first.take().or_else(|| starts.pop()) {
+            self.crossings.clear();
+            self.crossings.extend_from_slice(&before);
+            let end = mesh.trace(start, to.point, |triangle, point| self.crossings.push((triangle, point)));
+            if end.is_ok_and(|end| mesh.is_same_spot(end, to)) {
+                return true;
+            }
+            let passed = self.crossings.iter().map(|&(triangle, end)| Spot { point: end.plan(), triangle });
+            for (count, spot) in [from].into_iter().chain(passed).enumerate() {
+                if let Some(vertex) =
+                    mesh.vertex_at(spot).filter(|vertex| spot.point != to.point && !tried.contains(vertex))
+                {
+                    tried.push(vertex);
+                    let ways = mesh.triangles_at(spot).map(|triangle| Spot { triangle, ..spot });
+                    starts.extend(ways.map(|way| (way, self.crossings[..count].to_vec())));
+                }
+            }
         }
-        self.crossings.truncate(known);
-        if halvings == 0 || !self.expansion.sees(mesh, from, to) {
-            return false;
-        }
-        let middle = mesh.spot_between(&mut self.expansion, from, to, 0.5);
-        middle.is_some_and(|middle| {
-            self.cross(mesh, from, middle, halvings - 1) && self.cross(mesh, middle, to, halvings - 1)
-        })
+        false
     }
 }

@@ -17,7 +17,7 @@ pub type Stretch = [f64; 2];
 const MOST_STRETCHES: usize = 8_000_000;
 
 /// Sorts stretches, and joins those that touch.
-pub(super) fn merge(stretches: &mut Vec<Stretch>) {
+pub fn merge(stretches: &mut Vec<Stretch>) {
     stretches.sort_by(|a, b| a[0].total_cmp(&b[0]));
     stretches.dedup_by(|next, last| {
         let touches = next[0] <= last[1] + 1e-9;
@@ -85,7 +85,11 @@ impl Vigil {
                 found: Vec::new(),
             };
             for stride in &patrol.strides {
-                let steps = patrol.steps_in(stride, spacing, (patrol.guard.fov / 3.0).min(15.0));
+                let steps = patrol.steps_in(
+                    stride,
+                    spacing,
+                    (patrol.guard.fov.min(360.0 - patrol.guard.fov) / 3.0).clamp(0.3, 15.0),
+                );
                 for step in 0..=steps {
                     let times =
                         [step.saturating_sub(1), step].map(|step| stride.time_at(step as f64 / steps as f64));

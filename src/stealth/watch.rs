@@ -83,10 +83,12 @@ fn limits(patrol: &Patrol, caution: f64) -> [f64; 2] {
 #[derive(Clone, Copy)]
 pub(super) struct Watch<'a> {
     pub ground: &'a Ground<'a>,
-    /// In seconds.
+    /// The seconds under which a stretch is not halved, if nothing else holds.
     pub grain: f64,
-    /// A stretch up to this long counts as seen throughout if it is at one end, or with the second, at both.
-    pub haste: [f64; 2],
+    /// The same, if both ends are in the cone but hidden; if one end is seen; and if both are.
+    pub hidden: f64,
+    pub edge: f64,
+    pub seen: f64,
     /// The share by which ranges and cones are widened.
     pub caution: f64,
     /// Whether the player's strides lie on the sight mesh, and not on the walk mesh.
@@ -111,7 +113,8 @@ impl Moment {
 
 impl<'a> Watch<'a> {
     pub fn exact(ground: &'a Ground<'a>) -> Self {
-        Self { ground, grain: FINE, haste: [0.0, BLINK], caution: 0.0, on_sight_mesh: false }
+        let hidden = if ground.optics.is_some() { RAY_GRAIN } else { FINE };
+        Self { ground, grain: FINE, hidden, edge: FINE, seen: BLINK, caution: 0.0, on_sight_mesh: false }
     }
 
     /// Hands over, in order, short stretches that cover all moments at which a guard sees a stride. It stops,
@@ -201,9 +204,11 @@ impl<F: FnMut(Stretch) -> bool> Pair<'_, F> {
         }
         let is_frozen = (first.guard, first.player, first.heading) == (last.guard, last.player, last.heading);
         let grain = match ends {
-            [true, true] => self.watch.haste[1],
-            [true, false] | [false, true] => self.watch.grain.max(self.watch.haste[0]),
-            [false, false] if self.watch.ground.optics.is_some() => self.watch.grain.max(RAY_GRAIN),
+            [true, true] => self.watch.seen,
+            [true, false] | [false, true] => self.watch.edge,
+            [false, false] if [&first, &last].iter().all(|end| end.bearing().is_within(self.patrol, 0.0)) => {
+                self.watch.grain.max(self.watch.hidden)
+            }
             [false, false] => self.watch.grain,
         };
         if seconds <= grain || is_frozen {

@@ -11,7 +11,7 @@ pub fn check_size(name: &str, bytes: f64) -> Result<(), JsValue> {
 }
 
 /// Reads a patrol table for a scene.
-#[wasm_bindgen(js_name = importPatrol, unchecked_return_type = "api.Guard")]
+#[wasm_bindgen(js_name = importPatrol, unchecked_return_type = "api.Guard[]")]
 pub fn import_patrol(
     name: &str,
     bytes: &[u8],

@@ -14,7 +14,7 @@ const TOUR = `
   const refusal = await open("POLYGON((").catch((error) => error.name);
   const { lengths } = await hall.path([[[8, 5], [12, 5]]]);
   const csv = await hall.csv({ type: "info" });
-  const guards = [await hall.patrol("t,x,y,heading\\n0,4,5,0\\n9,4,5,360", { range: 2 })];
+  const guards = await hall.guardsFrom("t,x,y,heading\\n0,4,5,0\\n9,4,5,360", { range: 2 });
   const { sprint } = await hall.sneak({ guards, entry: [13, 1], goal: [18, 1] });
   const result = JSON.stringify([sprint.seconds, tour.coverage, [...tour.path.slice(0, 2)], (await again.info()).walkable_area < 184, refusal, lengths, csv.split("\\n")[1]]);`;
 const RESULT = '[1,1,[1,1],true,"InputError",[8],"184,184,8,1"]';

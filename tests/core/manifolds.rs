@@ -97,6 +97,7 @@ fn the_step_adapts_and_slivers_can_be_simplified_away() {
         number(&volume(&level, &timed(rows, json!({"range": 4})), fields).1[key])
     };
     assert_eq!(count(&[[0.0, 5.0, 5.0, 0.0], [60.0, 5.0, 5.0, 0.0]], "slices", json!({})), 2.0);
+    assert_eq!(count(&[[0.0, 5.0, 5.0, 0.0]], "slices", json!({"until": 60})), 2.0);
     let spin = [[0.0, 5.0, 5.0, 0.0], [2.0, 5.0, 5.0, 360.0]];
     assert!(count(&spin, "slices", json!({})) > count(&spin, "slices", json!({"adaptive": false})));
     assert!(

@@ -192,10 +192,15 @@ fn a_table_reads_the_same_however_it_was_saved() {
     let read = |text: &str| read_patrol("tables/night shift.csv", text.as_bytes(), &Scene::default());
     let clean = read("t,x,y,heading\n0,1,1.5,90\n4,2,1,450\n").unwrap();
     assert_eq!(
-        (&*clean.name, clean.waypoints[1].facing, clean.waypoints[1].time),
+        (&*clean[0].name, clean[0].waypoints[1].facing, clean[0].waypoints[1].time),
         ("night shift", Some(450.0), Some(4.0))
     );
     assert_eq!(read("Guard\r\n\r\nFacing (°);Y;X;Time (s)\r\n90;1,5;1;0\r\n;;;\r\n450;1;2;4\r\n"), Ok(clean));
+    let two = read("guard,t,x,y,heading\nAnn,0,1,1,0\nBo,0,2,2,0\nAnn,5,1,2,0\n").unwrap();
+    assert_eq!(
+        two.iter().map(|guard| (&*guard.name, guard.waypoints.len())).collect::<Vec<_>>(),
+        [("Ann", 2), ("Bo", 1)]
+    );
     assert!(read("t,x,y\n0,1,1\n").unwrap_err().to_string().contains("t, x, y, heading"));
 }
 
@@ -266,4 +271,21 @@ fn timelines_and_heat_maps_agree_with_brute_force() {
             assert_near(number(&sample[3]), share, 0.02);
         }
     }
+}
+
+#[test]
+fn a_narrow_blind_side_leaves_its_gaps() {
+    let spinner = timed(&[[0.0, 5.0, 5.0, 0.0], [60.0, 5.0, 5.0, 360.0]], json!({"fov": 354}));
+    let found = ask(&engine(&room(&[])), "gaps", brief(json!({"guards": [spinner]})));
+    assert_near(number(&found["longest_gap"]["mean"]), 1.0, 0.02);
+}
+
+#[test]
+fn a_guard_who_only_rides_a_lift_is_not_still() {
+    let mut level = Level { heights: vec![0.0, 3.0], ..room(&[]) };
+    level.shapes.push(levelscope::scene::Shape { floor: 1, ..level.shapes[0].clone() });
+    level.links.push(link(p(2.0, 5.0), p(2.0, 5.0), 2.0, false));
+    level.links[0].to.floor = 1;
+    let found = round(&level, guard(json!([at(2.0, 5.0), {"place": {"at": [2, 5], "floor": 1}}]), json!({})));
+    assert_eq!(found["still"], false, "{found}");
 }

@@ -252,3 +252,26 @@ fn the_sample_needs_timing_and_slicing_the_job_changes_nothing() {
     let Some(Response::Sneak(found)) = answers(&engine, &Request::Sneak { brief }).pop() else { panic!() };
     assert!(found.route.is_some() && !found.waits.is_empty() && !found.sprint.unwrap().works);
 }
+
+#[test]
+fn the_player_waits_out_a_view_of_a_long_link_or_one_too_thin_to_hold_a_sample() {
+    let mut linked = corridor();
+    linked.walls.push(wall(Barrier::Solid, [10.0, 0.0, 10.0, 2.0]));
+    linked.links.push(link(p(9.0, 1.0), p(15.0, 1.0), 4.0, true));
+    assert_near(number(&sneak(&linked, &[gate("Ann", 15.0, 10.0)], json!({}))["seconds"]), 16.8, 0.06);
+    let beam = with(gate("Ann", 15.0, 10.0), json!({"fov": 1}));
+    assert_near(number(&sneak(&corridor(), &[beam], json!({}))["seconds"]), 12.8, 0.1);
+}
+
+#[test]
+fn a_sprint_along_a_thin_wall_takes_the_side_that_is_open() {
+    for stem in [0.0, 2.0] {
+        let walls =
+            vec![wall(Barrier::Solid, [10.0, 1.0, 20.0, 1.0]), wall(Barrier::Solid, [15.0, 1.0, 15.0, stem])];
+        assert_near(
+            number(&sneak(&Level { walls, ..corridor() }, &[gate("Ann", 25.0, 0.1)], json!({}))["seconds"]),
+            5.6,
+            0.01,
+        );
+    }
+}

@@ -6,7 +6,7 @@ use crate::api::balance::spread;
 use crate::api::{Brief, Engine, Figures, Job, Response, Rows};
 use crate::field::Tiling;
 use crate::scene::{Place, Position};
-use crate::stealth::{Span, Stretch, Vigil};
+use crate::stealth::{Span, Stretch, Vigil, merge};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields = nullable))]
@@ -99,15 +99,17 @@ pub(in crate::api) fn seen(engine: &Engine, brief: &Brief, points: &[Place]) -> 
         meter.stage(1.0);
         for &place in places {
             points.push(sight.locate(place).map(|spot| {
-                let seen = garrison.timeline(&ground, spot, span.seconds);
                 let each = garrison.patrols.iter().map(|patrol| {
                     (patrol.guard.name.clone(), ground.sightings_of(patrol, spot, span.seconds))
                 });
+                let guards: Vec<_> = each.filter(|guard| !guard.1.is_empty()).collect();
+                let mut seen = guards.iter().flat_map(|guard| &guard.1).copied().collect();
+                merge(&mut seen);
                 Timeline {
                     at: sight.position_of(spot),
                     share_seen: span.share_of(&seen),
                     longest_gap: span.longest_gap(&seen),
-                    guards: each.filter(|guard| !guard.1.is_empty()).collect(),
+                    guards,
                     seen,
                 }
             }));

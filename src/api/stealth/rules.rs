@@ -4,6 +4,7 @@ use crate::api::Engine;
 use crate::balance::{
     Arena, Evidence, Extent, Finding, Footing, Site, Warden, beside, figure, inner_corners,
 };
+use crate::error::refuse;
 use crate::field::{Tiling, spread_over};
 use crate::geometry::convex;
 use crate::mesh::{Mesh, Spot};
@@ -42,8 +43,15 @@ impl Warden for Engine {
             &garrison,
             arena.questions,
             [&entries?, &goals?],
+            false,
             &Meter::default(),
         ))?;
+        if found.cut_short {
+            refuse!(
+                "the search reached its limit of work at {} s. Space the samples wider",
+                found.searched.floor()
+            );
+        }
         let evidence = Evidence {
             lines: found.route.iter().map(|route| route.iter().map(|point| point.at).collect()).collect(),
             points: found

@@ -56,6 +56,8 @@ pub struct SneakResponse {
     pub spacing: f64,
     /// The latest arrival that was looked for.
     pub searched: f64,
+    /// Whether the search reached its limit of work, and so looked less far than it meant to.
+    pub cut_short: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -139,7 +141,7 @@ pub(in crate::api) fn sneak(engine: &Engine, brief: &Brief) -> Job {
         let (ground, garrison) = engine.guarded(markers, settings)?;
         let ends = [engine.end(markers.stealth.entry, "entry")?, engine.end(markers.stealth.goal, "goal")?];
         Ok(Response::Sneak(Box::new(
-            attempt(&ground, &garrison, questions, [&ends[..1], &ends[1..]], meter).await?,
+            attempt(&ground, &garrison, questions, [&ends[..1], &ends[1..]], true, meter).await?,
         )))
     })
 }
@@ -150,6 +152,7 @@ pub(super) async fn attempt(
     garrison: &Garrison,
     questions: &Questions,
     [entries, goals]: [&[Spot]; 2],
+    with_margin: bool,
     meter: &Meter,
 ) -> Result<SneakResponse, InputError> {
     let (tiling, walk) = (tiling(ground, garrison, questions)?, &ground.surfaces.walk);
@@ -179,8 +182,10 @@ pub(super) async fn attempt(
         .flatten()
         .map(glimpse)
         .collect();
-    let margin =
-        route.filter(|_| glimpses.is_empty()).and_then(|route| route.margin(ground, garrison, WIDEST_MARGIN));
+    let margin = match route.filter(|_| with_margin && glimpses.is_empty()) {
+        Some(route) => route.margin(ground, garrison, WIDEST_MARGIN, meter).await,
+        None => None,
+    };
     let mut response = SneakResponse {
         verdict: String::new(),
         route: route.map(points),
@@ -213,6 +218,7 @@ pub(super) async fn attempt(
         }),
         spacing: tiling.spacing(),
         searched: found.searched,
+        cut_short: found.cut_short,
     };
     response.verdict = verdict(&response, ground.settings.metres_per_unit);
     Ok(response)
@@ -235,7 +241,11 @@ fn verdict(found: &SneakResponse, unit: f64) -> String {
             "no route was found on samples {} m apart that arrives within {} s. {guard} closes the way{}",
             figure(found.spacing * unit),
             found.searched.floor(),
-            if *alone { ", and without that guard there is one" } else { ", with others" }
+            if *alone {
+                ", and without that guard there is one"
+            } else {
+                ", but taking that guard out is not enough"
+            }
         ),
         _ => "walls alone bar the way".into(),
     }

@@ -59,7 +59,10 @@ fn strides(patrol: &Patrol, until: f64) -> impl Iterator<Item = Stride> {
         let [from, to] = times.map(|time| stride.at(time));
         Stride { times, ends: [from.0, to.0], headings: [from.1, to.1], ..stride }
     };
-    patrol.strides_from(0.0).take_while(move |stride| stride.times[0] < until - 1e-9).map(cut)
+    let still = patrol.is_still().then(|| Stride { times: [0.0, until], ..patrol.strides[0] });
+    let moving =
+        patrol.strides_from(0.0).take_while(move |stride| still.is_none() && stride.times[0] < until - 1e-9);
+    moving.map(cut).chain(still)
 }
 
 impl Manifold {

@@ -16,7 +16,15 @@ const CORNERS_A_CELL: usize = 8;
 pub struct Move {
     pub to: u32,
     pub by_link: bool,
+    /// It only straightens a route, and so is not worth waiting long for.
+    pub is_cut: bool,
     pub seconds: f64,
+}
+
+impl Move {
+    pub fn on_foot(to: u32, seconds: f64) -> Self {
+        Self { to, by_link: false, is_cut: false, seconds }
+    }
 }
 
 #[derive(Debug)]
@@ -43,7 +51,7 @@ impl Lattice {
         let mut moves = Vec::new();
         for link in &surfaces.links {
             let (from, seconds) = (spots.len() as u32, link.seconds + link.length / pace);
-            moves.push((from, Move { to: from + 1, by_link: true, seconds }));
+            moves.push((from, Move { by_link: true, ..Move::on_foot(from + 1, seconds) }));
             spots.extend([link.from, link.to]);
         }
         let mut crowds = HashMap::new();
@@ -71,8 +79,7 @@ impl Lattice {
                     }
                     if let Some(seconds) = straight(mesh, a, b, pace).or_else(|| straight(mesh, b, a, pace)) {
                         moves.extend(
-                            [(from, to), (to, from)]
-                                .map(|(from, to)| (from, Move { to, by_link: false, seconds })),
+                            [(from, to), (to, from)].map(|(from, to)| (from, Move::on_foot(to, seconds))),
                         );
                     }
                 }

@@ -26,8 +26,8 @@ use whereabouts::Whereabouts;
 
 /// A route that fails its check is searched for again, with exact timelines for up to this many spots.
 const MOST_EXACT: usize = 600;
-/// How many guards are tried as the one that closes the way.
-const SUSPECTS: usize = 2;
+/// No further guard is tried as the one that closes the way, once the tries have taken this much work.
+const BLAME_WORK: u64 = 1_500_000_000;
 /// A bend or a wait is kept only if it gains this many seconds.
 const WORTH_A_BEND: f64 = 0.01;
 /// A straight line skips at most this many spots of the first route.
@@ -53,6 +53,8 @@ pub struct Attempt {
     pub blocker: Option<Blocker>,
     /// The latest arrival that was looked for, in seconds.
     pub searched: f64,
+    /// Whether the limit of work brought that forward.
+    pub cut_short: bool,
 }
 
 /// When the player can be at each sample of a tiling of the walk mesh, unseen.
@@ -167,6 +169,7 @@ impl Heist<'_> {
             caught,
             blocker: None,
             searched: until,
+            cut_short: false,
         };
         let Some(caught) = caught else { return Ok(attempt) };
         if shortest.is_infinite() {
@@ -184,7 +187,7 @@ impl Heist<'_> {
             let (rough, spots) = match self.search(&field, &ends, until, None, &checked, &exact).await {
                 Ok(found) => found,
                 Err((reached, searched)) => {
-                    attempt.searched = searched;
+                    (attempt.searched, attempt.cut_short) = (searched, searched < until);
                     break reached;
                 }
             };
@@ -220,11 +223,17 @@ impl Heist<'_> {
 
         self.meter.stage(1.0);
         let mut suspects = self.suspects(&field, &reached, &times);
-        if suspects.is_empty() || caught.times[0] == 0.0 && garrison.notice == 0.0 && starts.len() == 1 {
+        let at_entry = caught.times[0] == 0.0 && garrison.notice == 0.0 && starts.len() == 1;
+        if suspects.is_empty() || at_entry {
             suspects = vec![(caught.guard, caught.spot)];
         }
         attempt.blocker = Some(Blocker { guard: suspects[0].0, spot: suspects[0].1, alone: false });
-        for (guard, spot) in suspects {
+        // A guard far from where the player is stopped may still be the one whose timing spoils it.
+        let (others, spot, began) = (0..checked.len(), suspects[0].1, self.meter.spent());
+        let others: Vec<_> =
+            others.filter(|&guard| !at_entry && suspects.iter().all(|known| known.0 != guard)).collect();
+        let all = suspects.into_iter().chain(others.into_iter().map(|guard| (guard, spot)));
+        for (guard, spot) in all.take_while(|_| self.meter.spent() - began < BLAME_WORK) {
             let others: Vec<bool> = (0..checked.len()).map(|other| other != guard).collect();
             if self.search(&field, &ends, until, Some(guard), &others, &BTreeMap::new()).await.is_ok() {
                 attempt.blocker = Some(Blocker { guard, spot, alone: true });
@@ -296,7 +305,6 @@ impl Heist<'_> {
                 suspects.push((guard, field.lattice.spots[spot]));
             }
         }
-        suspects.truncate(SUSPECTS);
         suspects
     }
 
@@ -306,10 +314,10 @@ impl Heist<'_> {
         for (from, pair) in rough.halts.windows(2).enumerate() {
             let cut = |to: usize| {
                 let seconds = straight(&self.ground.surfaces.walk, spots[from], spots[to], self.pace())?;
-                Some(Move { to: to as u32, by_link: false, seconds })
+                Some(Move { is_cut: true, ..Move::on_foot(to as u32, seconds) })
             };
             let seconds = pair[1].times[0] - pair[0].times[1];
-            let next = Move { to: from as u32 + 1, by_link: pair[1].by_link, seconds };
+            let next = Move { by_link: pair[1].by_link, ..Move::on_foot(from as u32 + 1, seconds) };
             let cuts = (from + 2..spots.len().min(from + LONGEST_CUT)).filter_map(cut);
             moves.extend(cuts.chain([next]).map(|step| (from as u32, step)));
         }

@@ -3,6 +3,7 @@
 use super::super::watch::Watch;
 use super::super::{Garrison, Ground, Stretch, Stride, Track};
 use crate::mesh::Spot;
+use crate::meter::Meter;
 use crate::walk::Stop;
 
 /// The tightest margin is looked for at moments this many seconds apart.
@@ -123,16 +124,24 @@ impl Run {
     }
 
     /// The least time between the player's being somewhere and a guard's looking there, if under `most`.
-    pub fn margin(&self, ground: &Ground, garrison: &Garrison, most: f64) -> Option<Margin> {
-        let (track, watch) = (self.track(ground)?, Watch { grain: 2e-3, ..Watch::exact(ground) });
+    pub async fn margin(
+        &self,
+        ground: &Ground<'_>,
+        garrison: &Garrison,
+        most: f64,
+        meter: &Meter,
+    ) -> Option<Margin> {
+        let track = self.track(ground)?;
         let steps = (self.seconds() / MARGIN_STEP).ceil().min(20_000.0) as usize;
         let even = (0..steps).map(|step| self.seconds() * step as f64 / steps as f64);
         // The ends of waits are the likeliest, and finding them first narrows all later looks.
         let mut best: Option<Margin> = None;
         for time in self.halts.iter().flat_map(|halt| halt.times).chain(even) {
             let spot = spot_at(ground, &track, time);
+            meter.spend(5000 * garrison.patrols.len() as u64).await;
             for (guard, patrol) in garrison.patrols.iter().enumerate() {
                 let reach = best.map_or(most, |best| best.seconds.abs()).min(patrol.period);
+                let watch = Watch { grain: 2e-3, edge: 2e-3, hidden: reach / 20.0, ..Watch::exact(ground) };
                 watch.scan(
                     patrol,
                     &Stride::still(spot, [time - reach, time + reach], [0.0; 2]),

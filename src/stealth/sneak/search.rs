@@ -5,7 +5,7 @@
 //! notice, the player may also pass through spots while they are seen, without stopping.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use super::super::vigil::{gaps, merge};
 use super::super::watch::{FINE, Watch};
@@ -25,7 +25,9 @@ const DASH_WORK: u64 = 500_000_000;
 const CAUTION: f64 = 1e-3;
 /// A move that is seen is tried again after this many seconds, then twice as many, and so on.
 const RETRY: f64 = 0.025;
-const RETRIES: u32 = 7;
+const RETRIES: u32 = 5;
+/// After those, it is tried once in each such stretch of time.
+const LATER: f64 = 0.25;
 /// The times in a timeline are known to within this many seconds, so a window is taken to be that much shorter.
 const DOUBT: f64 = 0.0125;
 
@@ -47,6 +49,18 @@ struct Label {
     times: Stretch,
     /// Since when the player has been seen. Infinite if they are not.
     since: f64,
+}
+
+/// A move into a window, to be tried at `leaves`. It was seen when tried at `failed`, unless that is the same.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    parent: u32,
+    step: Move,
+    window: u32,
+    failed: f64,
+    leaves: f64,
+    /// The latest that it can leave.
+    last: f64,
 }
 
 pub struct Terms<'a> {
@@ -74,6 +88,8 @@ pub struct Search<'a> {
     labels: Vec<Label>,
     /// Priority, label, and the time from which to go on.
     queue: BinaryHeap<Reverse<(u64, u32, u64)>>,
+    /// By priority, parent and window.
+    later: BTreeMap<(u64, u32, u32), Entry>,
     /// For each spot, the last arrival at it while it was seen, and for how long the player had then been.
     exposed: Vec<[f64; 2]>,
     /// For each spot, whether the player may get there while it is seen.
@@ -93,7 +109,8 @@ impl<'a> Search<'a> {
             // With no time to notice, only whether the player is seen matters, and not when.
             watch: Watch {
                 grain,
-                haste: [if terms.garrison.notice > 0.0 { 0.0 } else { f64::INFINITY }, 0.5],
+                edge: if terms.garrison.notice > 0.0 { grain } else { f64::INFINITY },
+                seen: 0.5,
                 caution: CAUTION,
                 ..Watch::exact(terms.ground)
             },
@@ -101,6 +118,7 @@ impl<'a> Search<'a> {
             windows: Vec::new(),
             labels: Vec::new(),
             queue: BinaryHeap::new(),
+            later: BTreeMap::new(),
             exposed: vec![[f64::NEG_INFINITY; 2]; count],
             dashes: vec![terms.garrison.notice > 0.0; count],
             seen: Vec::new(),
@@ -121,27 +139,33 @@ impl<'a> Search<'a> {
                 self.add(Label { spot, window, parent: None, by_link: false, times: [0.0; 2], since });
             }
         }
-        while let Some(Reverse((priority, number, ready))) = self.queue.pop() {
-            let (label, priority) = (self.labels[number as usize], f64::from_bits(priority));
-            if label.window.is_some_and(|window| self.windows[window as usize].arrival < label.times[1]) {
-                continue;
-            } else if self.terms.to_goal.is_some_and(|times| times[label.spot as usize] == 0.0) {
-                return Some(self.run_to(number));
-            } else if self.labels.len() + self.windows.len() / 2 > MOST_LABELS
-                || meter.spent() - began > MOST_WORK
-            {
+        loop {
+            let (next, later) =
+                (self.queue.peek().map(|next| next.0.0), self.later.keys().next().map(|key| key.0));
+            let priority = f64::from_bits(next.into_iter().chain(later).min()?);
+            if self.labels.len() + self.windows.len() / 2 > MOST_LABELS || meter.spent() - began > MOST_WORK {
                 self.searched = priority;
-                break;
-            }
-            if self.terms.garrison.notice > 0.0 && (meter.spent() - began) / DASH_WORK > narrowings {
+                return None;
+            } else if self.terms.garrison.notice > 0.0 && (meter.spent() - began) / DASH_WORK > narrowings {
                 narrowings += 1;
                 self.narrow_dashes();
             }
-            self.expand(number, f64::from_bits(ready));
+            if next != Some(priority.to_bits()) {
+                let (_, entry) = self.later.pop_first()?;
+                self.try_entry(entry, LATER).inspect(|&entry| self.postpone(entry));
+            } else {
+                let Reverse((_, number, ready)) = self.queue.pop()?;
+                let label = self.labels[number as usize];
+                if label.window.is_some_and(|window| self.windows[window as usize].arrival < label.times[1]) {
+                    continue;
+                } else if self.terms.to_goal.is_some_and(|times| times[label.spot as usize] == 0.0) {
+                    return Some(self.run_to(number));
+                }
+                self.expand(number, f64::from_bits(ready));
+            }
             meter.report(priority / self.terms.until);
             meter.spend(std::mem::take(&mut self.work)).await;
         }
-        None
     }
 
     /// When the player can be at a spot, unseen.
@@ -240,23 +264,51 @@ impl<'a> Search<'a> {
         let next = (window + 1..self.windows_of(label.spot).end).next().filter(|_| ready == label.times[1]);
         if let Some(next) = next.filter(|&next| self.windows[next as usize].times[0] - latest < notice) {
             let seconds = self.windows[next as usize].times[0] - latest;
-            self.enter(number, Move { to: label.spot, by_link: false, seconds }, next, [latest; 2]);
+            self.enter(number, Move::on_foot(label.spot, seconds), next, [latest; 2]);
         }
     }
 
     /// Tries to arrive in a window, setting out between two times.
     fn enter(&mut self, parent: u32, step: Move, window: u32, [ready, latest]: Stretch) {
-        let Window { times, arrival: known } = self.windows[window as usize];
+        let times = self.windows[window as usize].times;
         let (first, last) = (ready.max(times[0] - step.seconds), latest.min(times[1] - step.seconds));
-        for attempt in 0..RETRIES {
-            let leaves = (first + RETRY * f64::from((1 << attempt) - 1)).min(last);
-            if first > last || leaves + step.seconds >= known - self.terms.gain {
-                return;
-            } else if let Some(label) = self.attempt(parent, step, leaves) {
-                return self.add(Label { window: Some(window), since: f64::INFINITY, ..label });
-            } else if leaves == last {
-                return;
+        let mut entry =
+            (first <= last).then_some(Entry { parent, step, window, failed: first, leaves: first, last });
+        for count in 0..RETRIES {
+            entry = entry.and_then(|entry| self.try_entry(entry, RETRY * f64::from(1 << count)));
+        }
+        entry.filter(|_| !step.is_cut).inspect(|&entry| self.postpone(entry));
+    }
+
+    /// Returns the next try, if this one fails and another is worth making.
+    fn try_entry(&mut self, entry: Entry, delay: f64) -> Option<Entry> {
+        let Entry { parent, step, window, mut failed, leaves, last } = entry;
+        if leaves + step.seconds >= self.windows[window as usize].arrival - self.terms.gain {
+            return None;
+        }
+        let Some(mut label) = self.attempt(parent, step, leaves) else {
+            return (leaves < last).then_some(Entry {
+                failed: leaves,
+                leaves: (leaves + delay).min(last),
+                ..entry
+            });
+        };
+        while label.times[0] - failed > 1.5 * RETRY {
+            let middle = (failed + label.times[0]) / 2.0;
+            match self.attempt(parent, step, middle) {
+                Some(sooner) => label = sooner,
+                None => failed = middle,
             }
+        }
+        self.add(Label { window: Some(window), since: f64::INFINITY, ..label });
+        None
+    }
+
+    /// A view may lie between two spots for a long time and see neither. Most such moves are never needed.
+    fn postpone(&mut self, entry: Entry) {
+        let priority = entry.leaves + entry.step.seconds + self.left_from(entry.step.to);
+        if priority <= self.terms.until {
+            self.later.insert((priority.to_bits(), entry.parent, entry.window), entry);
         }
     }
 

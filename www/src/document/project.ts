@@ -169,10 +169,15 @@ export class Project {
     this.edit({ settings: { ...this.scene.settings, ...change } });
   }
 
-  /** The body keeps its radius in metres. */
+  /** The body keeps its radius in metres, and guards their ranges. */
   setScale(metres_per_unit: number): void {
-    const { radius, metres_per_unit: old } = this.scene.settings;
-    this.setSettings({ metres_per_unit, radius: radius * (old / metres_per_unit), scale_is_guess: false });
+    const { settings, markers } = this.scene;
+    const [factor, { stealth }] = [settings.metres_per_unit / metres_per_unit, markers];
+    const guards = stealth?.guards.map((guard) => ({ ...guard, range: guard.range && guard.range * factor }));
+    this.edit({
+      settings: { ...settings, metres_per_unit, radius: settings.radius * factor, scale_is_guess: false },
+      markers: guards ? { ...markers, stealth: { ...stealth, guards } } : markers,
+    });
   }
 
   edit(change: Partial<Scene>, gesture?: unknown): void {

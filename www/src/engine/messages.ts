@@ -29,7 +29,7 @@ export type ResponseOf<K extends Kind> = Extract<Response, { type: K }> & { term
 /** What a worker does that needs no engine. */
 export interface Errands {
   open(files: File[], choices: Choices, revises?: Scene): Promise<Imported>;
-  readPatrols(files: File[], scene: Scene): Promise<Guard[]>;
+  readPatrols(files: File[], scene: Scene): Promise<Guard[][]>;
   writeScene(scene: Scene): Promise<string>;
   readLink(text: string): Promise<Scene>;
   writeLink(scene: Scene, length?: number): Promise<SceneLink>;

@@ -334,10 +334,11 @@ export class Analysis {
     );
   }
 
-  /** A guard who follows a table with the columns t, x, y and heading. It sees 70° and 12 m, unless told otherwise. */
-  async patrol(table: Content, own: Partial<Guard> = {}): Promise<Guard> {
-    const name = own.name ?? (table instanceof File ? table.name : "patrol");
-    return { ...(await importer()).importPatrol(name, await bytesOf(name, table), this.scene), ...own };
+  /** The guards who follow a table with the columns t, x, y and heading. They see 70° and 12 m, unless told otherwise. */
+  async guardsFrom(table: Content, own: Partial<Guard> = {}): Promise<Guard[]> {
+    const name = table instanceof File ? table.name : "patrol";
+    const guards = (await importer()).importPatrol(name, await bytesOf(name, table), this.scene);
+    return guards.map((guard) => ({ ...guard, ...own }));
   }
 
   patrols(options: StealthOptions = {}): Promise<ResponseOf<"patrols">> {

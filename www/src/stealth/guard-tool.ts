@@ -101,7 +101,7 @@ export class GuardTool extends StealthTool {
     const { id, scene } = project.history.now;
     try {
       const guards = await once("readPatrols", files, scene);
-      if (project.history.now.id === id) this.add(guards);
+      if (project.history.now.id === id) this.add(guards.flat());
     } catch (error) {
       this.bench.tell({ text: sentence((error as Error).message), alert: true });
     }

@@ -39,12 +39,17 @@ export class ManifoldTool extends StealthTool {
     return this.aloft.work;
   }
 
+  protected override leads(): Work[] {
+    return this.aloft.work;
+  }
+
   leave(): void {
     this.#entered = false;
   }
 
   protected finding(): Lead {
     const answers = this.aloft.answers.filter((answer) => answer !== undefined);
+    if (this.aloft.work.some(({ error }) => error)) return ["–", "Not every manifold could be built."];
     if (answers.length === 0) return ["…", "No answer yet."];
     const worst = Math.max(...answers.map((answer) => Math.abs(error(answer))));
     const triangles = answers.reduce((sum, { manifolds }) => sum + (manifolds[0]?.triangle_count ?? 0), 0);

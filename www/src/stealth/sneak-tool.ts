@@ -132,8 +132,8 @@ export class SneakTool extends StealthTool {
       return ["No route", `exists, as ${sprint.caught.guard} sees the entry at time 0.`];
     return [
       "No route",
-      `was found. ${blocker?.guard} closes the way${blocker?.alone ? "" : ", with others"}.`,
-      `${this.#resolution(found)}${blocker?.alone ? ` Without ${blocker.guard}, there is a route.` : ""}`,
+      `was found. ${blocker?.guard} closes the way.`,
+      `${this.#resolution(found)}${blocker?.alone ? ` Without ${blocker.guard}, there is a route.` : " Taking that guard out is not enough."}`,
     ];
   }
 

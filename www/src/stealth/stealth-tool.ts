@@ -42,7 +42,7 @@ export abstract class StealthTool implements Tool, Placer {
   }
 
   get stale(): boolean {
-    return this.work()[0]?.lagging ?? false;
+    return this.leads().some((work) => work.lagging);
   }
 
   get stealth(): Stealth {
@@ -69,6 +69,9 @@ export abstract class StealthTool implements Tool, Placer {
   protected abstract ask(): void;
   /** The one that the lead rests on comes first. */
   protected abstract answers(): Work[];
+  protected leads(): Work[] {
+    return this.work().slice(0, 1);
+  }
   protected abstract finding(): Lead;
   abstract panel(): TemplateResult;
   /** What lies on the floor, under the cones. */

@@ -109,6 +109,9 @@ function floors({ bench: { project, storeys } }: Editor): TemplateResult {
   };
   const places = [
     markers.start,
+    markers.stealth?.entry,
+    markers.stealth?.goal,
+    ...(markers.stealth?.guards.flatMap(({ waypoints }) => waypoints.map(({ place }) => place)) ?? []),
     ...markers.cameras.map(({ place }) => place),
     ...markers.teams.flatMap(({ spawns }) => spawns),
   ];
