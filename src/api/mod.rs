@@ -39,7 +39,7 @@ pub use explore::{
     RoadmapResponse, Start, StudyRequest, StudyResponse, SummaryRequest, SummaryResponse, TourRequest,
     TourResponse, Walk,
 };
-pub use export::{Cell, ExportFormat, ExportRequest, write_csv};
+pub use export::{Cell, ExportFormat, ExportRequest, Network, write_csv};
 pub use heights::{Heights, SolidResponse};
 pub use job::{Job, Status};
 pub use level::{InfoResponse, PlanResponse, SnapRequest, SnapResponse};

@@ -4,6 +4,7 @@
 
 mod balance;
 mod features;
+mod network;
 mod table;
 mod tables;
 
@@ -14,6 +15,7 @@ use super::{Engine, FieldRequest, FloodRequest, Job, PathRequest, Request, Respo
 use crate::InputError;
 use crate::error::refuse;
 use crate::scene::Settings;
+pub use network::Network;
 pub use table::{Cell, write_csv};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
