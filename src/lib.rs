@@ -19,6 +19,7 @@
 //! # Ok::<(), levelscope::InputError>(())
 //! ```
 
+pub mod abstraction;
 pub mod api;
 pub mod balance;
 mod error;

@@ -21,11 +21,32 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// Does work that would pause, in one go.
+    pub fn finish<T>(work: impl AsyncFnOnce(&Self) -> T) -> T {
+        let meter = Self::default();
+        let mut work = std::pin::pin!(work(&meter));
+        loop {
+            if let Some(result) = resume(work.as_mut()) {
+                return result;
+            }
+        }
+    }
+
     /// Pauses once a slice of work has been done.
     pub async fn spend(&self, work: u64) {
         self.spent.set(self.spent.get() + work);
         if self.spent.get() - self.paused_at.get() >= SLICE {
             self.pause().await;
+        }
+    }
+
+    /// Goes through `0..count` in stretches of about a slice, given the work of one item.
+    pub async fn each(&self, count: usize, work: u64, mut stretch: impl FnMut(std::ops::Range<usize>)) {
+        let length = (SLICE / work).max(1) as usize;
+        for from in (0..count).step_by(length) {
+            let to = count.min(from + length);
+            stretch(from..to);
+            self.spend((to - from) as u64 * work).await;
         }
     }
 

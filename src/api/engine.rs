@@ -1,5 +1,6 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
+use super::graphs;
 use super::heights::Sampled;
 use super::{
     Job, Request, Response, StudyRequest, TourRequest, balance, explore, export, heights, level, sight, walk,
@@ -30,6 +31,10 @@ struct Kept {
     /// What the cameras that stayed put in the last request see.
     steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
     memory: Mutex<balance::Memory>,
+    /// The side of a cell, if the level's file is a grid.
+    own_cell: Option<f64>,
+    #[cfg(not(slim))]
+    graphs: Mutex<graphs::Memory>,
     /// Only if the level has heights.
     source: Option<(Level, Settings)>,
     sampled: OnceLock<Result<Sampled, InputError>>,
@@ -51,6 +56,9 @@ impl Engine {
             roadmap: OnceLock::new(),
             steady: Mutex::default(),
             memory: Mutex::default(),
+            own_cell: level.cell,
+            #[cfg(not(slim))]
+            graphs: Mutex::default(),
             source,
             sampled: OnceLock::new(),
         };
@@ -80,6 +88,7 @@ impl Engine {
             | Request::Field(_) => self.graph().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Optimised => self.landmarks().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Frontier => self.graph().map(drop),
+            Request::Abstract(request) => graphs::prepare(self, request),
             Request::Explorability(_) => self.landmarks().map(drop),
             Request::Tour(TourRequest { roadmap, .. })
             | Request::Study(StudyRequest { roadmap, .. })
@@ -127,6 +136,11 @@ impl Engine {
             Request::Field(request) => balance::field(self, request),
             Request::Check { brief } => balance::check(self, brief),
             Request::Compare(request) => balance::comparison(self, request),
+            Request::Abstract(request) => graphs::abstraction(self, request),
+            Request::Graphs(request) => graphs::compare(self, request),
+            Request::Clearance(request) => graphs::clearance(self, request),
+            Request::PaperMap(map) => Ok(Job::done(Response::PaperMap { text: map.text()? })),
+            Request::Claim(request) => graphs::claim(request),
             Request::Export(request) => export::export(self, request),
             _ => unreachable!("`start` has answered the others"),
         }
@@ -187,6 +201,17 @@ impl Engine {
 
     pub(super) fn memory(&self) -> MutexGuard<'_, balance::Memory> {
         self.kept.memory.lock().expect("no request panics")
+    }
+
+    pub(super) fn own_cell(&self) -> Option<f64> {
+        self.kept.own_cell
+    }
+
+    pub(super) fn graphs(&self) -> MutexGuard<'_, graphs::Memory> {
+        #[cfg(slim)]
+        unreachable!("the first screen's module would otherwise carry the code that frees them");
+        #[cfg(not(slim))]
+        self.kept.graphs.lock().expect("no request panics")
     }
 
     /// In the level's units a second.

@@ -16,6 +16,7 @@ mod balance;
 mod engine;
 mod explore;
 mod export;
+mod graphs;
 mod heights;
 mod job;
 mod level;
@@ -26,6 +27,7 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
+use crate::abstraction::PaperMap;
 use crate::balance::{Chokes, Comparison, Sightlines, Timings};
 use crate::scene::{Markers, Repair};
 pub use balance::{
@@ -40,6 +42,11 @@ pub use explore::{
     TourResponse, Walk,
 };
 pub use export::{Cell, ExportFormat, ExportRequest, Network, write_csv};
+pub use graphs::{
+    AbstractRequest, AbstractResponse, ClaimMap, ClaimRequest, ClaimResponse, ClearanceMap, ClearanceRequest,
+    ClearanceResponse, GraphChoices, GraphCost, GraphMethod, GraphPicture, GraphSize, GraphsRequest,
+    GraphsResponse, GridSummary, Hindrance, Queries, SearchPicture,
+};
 pub use heights::{Heights, SolidResponse};
 pub use job::{Job, Status};
 pub use level::{InfoResponse, PlanResponse, SnapRequest, SnapResponse};
@@ -108,6 +115,18 @@ pub enum Request {
     #[cfg_attr(slim, serde(skip))]
     Compare(Box<CompareRequest>),
     #[cfg_attr(slim, serde(skip))]
+    Abstract(Box<AbstractRequest>),
+    /// Compares every navigation graph of the level.
+    #[cfg_attr(slim, serde(skip))]
+    Graphs(Box<GraphsRequest>),
+    #[cfg_attr(slim, serde(skip))]
+    Clearance(ClearanceRequest),
+    /// Generates a MovingAI map. The level plays no part.
+    #[cfg_attr(slim, serde(skip))]
+    PaperMap(PaperMap),
+    #[cfg_attr(slim, serde(skip))]
+    Claim(ClaimRequest),
+    #[cfg_attr(slim, serde(skip))]
     Export(ExportRequest),
 }
 
@@ -159,6 +178,18 @@ pub enum Response {
     Check(CheckResponse),
     #[cfg_attr(slim, serde(skip))]
     Compare(Comparison),
+    #[cfg_attr(slim, serde(skip))]
+    Abstract(Box<AbstractResponse>),
+    #[cfg_attr(slim, serde(skip))]
+    Graphs(GraphsResponse),
+    #[cfg_attr(slim, serde(skip))]
+    Clearance(ClearanceResponse),
+    #[cfg_attr(slim, serde(skip))]
+    PaperMap {
+        text: String,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    Claim(ClaimResponse),
     #[cfg_attr(slim, serde(skip))]
     Export {
         text: String,

@@ -13,6 +13,7 @@ use levelscope::scene::{Camera, Lens, Place, Scene, Team};
 
 use crate::balance::Balance;
 use crate::explore::{self, CameraOptions, LimitOptions, RoadmapOptions, TourOptions};
+use crate::graphs::{Navigation, Paper};
 use crate::reading::Reading;
 
 /// Who can see what, who gets where first, and how long a level takes to explore.
@@ -112,6 +113,10 @@ pub enum Command {
     },
     #[command(flatten)]
     Balance(Balance),
+    #[command(flatten)]
+    Navigation(Navigation),
+    #[command(flatten)]
+    Paper(Paper),
     /// Write the level, with its markers, settings and import choices, as a scene file
     Convert {
         #[command(flatten)]
@@ -130,7 +135,7 @@ pub enum Command {
         #[arg(long, value_name = "LENGTH")]
         fit: Option<usize>,
         /// What the link opens on
-        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "edit"])]
+        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "graphs", "search", "costs", "clearance", "edit"])]
         workspace: Option<String>,
     },
 }
@@ -198,6 +203,8 @@ impl Command {
     pub fn common(&self) -> &Common {
         match self {
             Self::Balance(command) => command.common(),
+            Self::Navigation(command) => command.common(),
+            Self::Paper(_) => unreachable!("it takes no level, and has been run"),
             Self::Info(common)
             | Self::View { common, .. }
             | Self::Coverage { common, .. }
@@ -224,7 +231,8 @@ impl Command {
     pub fn request(&self, scene: &mut Scene) -> Result<Request, InputError> {
         Ok(match self {
             Self::Balance(command) => command.request(scene)?,
-            Self::Info(_) | Self::Convert { .. } | Self::Link { .. } => Request::Info,
+            Self::Navigation(command) => command.request(scene)?,
+            Self::Info(_) | Self::Convert { .. } | Self::Link { .. } | Self::Paper(_) => Request::Info,
             Self::View { eyes, shapes, .. } => {
                 Request::View(ViewRequest { cameras: eyes.cameras(scene)?, shapes: *shapes })
             }

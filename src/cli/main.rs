@@ -6,6 +6,8 @@ mod balance_report;
 mod explore;
 mod explore_report;
 mod files;
+mod graphs;
+mod graphs_report;
 mod link;
 mod points;
 mod reading;
@@ -55,6 +57,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
+    if let Command::Paper(command) = &arguments.command {
+        return command.run(arguments.json).map(|()| ExitCode::SUCCESS);
+    }
     let common = arguments.command.common();
     let Imported { mut scene, mut repairs, layers, space, .. } = common.reading.open(&common.level)?;
     if let Command::Link { page, fit, workspace, .. } = &arguments.command {
@@ -66,6 +71,9 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
     }
     let exports = [(ExportFormat::Csv, &common.csv), (ExportFormat::GeoJson, &common.geojson)];
     let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?)));
+    let graph =
+        if let Command::Navigation(command) = &arguments.command { command.graph_file() } else { None };
+    let exports = exports.chain(graph);
     let request = arguments.command.request(&mut scene)?;
     let (settings, name) = (scene.settings, scene.name.clone());
     let request = exports.clone().fold(request, |request, (format, _)| format.detailed(request));

@@ -40,6 +40,9 @@ pub fn write(out: &mut impl Write, mesh: &Mesh, request: &Request, response: &Re
         (_, Response::Study(study)) => explore_report::study(out, study),
         (_, Response::Explorability(found)) => explore_report::explorability(out, mesh, found),
         (Request::Flood(request), Response::Flood(flood)) => write_flood(out, mesh, request, flood),
+        (Request::Abstract(_) | Request::Graphs(_) | Request::Clearance(_), _) => {
+            crate::graphs_report::write(out, response)
+        }
         _ => crate::balance_report::write(out, mesh, request, response),
     }
 }

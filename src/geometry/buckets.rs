@@ -49,6 +49,10 @@ impl<T: Copy> Buckets<T> {
         &self.items
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.starts[..]) + size_of_val(&self.items[..])
+    }
+
     pub fn items_mut(&mut self) -> &mut [T] {
         &mut self.items
     }

@@ -61,6 +61,7 @@ pub fn stack(
         level.links.append(&mut drawn.links);
         level.keep.extend(drawn.keep.into_iter().map(raised));
         (level.gap, level.frame) = (level.gap.or(drawn.gap), level.frame.or(drawn.frame));
+        level.cell = level.cell.or(drawn.cell);
         markers.cameras.append(&mut cameras);
         markers.marks.append(&mut marks);
         markers.start = markers.start.or(start.map(raised));

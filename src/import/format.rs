@@ -64,6 +64,10 @@ pub fn of_text(text: &str) -> Result<Format, InputError> {
         of_xml(head)?
     } else if starts("type ") || starts("type\t") || starts("height ") || starts("width ") {
         Format::MovingAi
+    } else if starts("version 1") {
+        refuse!(
+            "it is a MovingAI scenario, which has queries and no level. Open its map, and then add it under Graphs"
+        );
     } else if head.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("mesh")) {
         Format::Polyanya
     } else if space::is_obj(text) {

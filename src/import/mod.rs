@@ -13,6 +13,7 @@ mod polyanya;
 mod role_grid;
 pub mod roles;
 mod ros;
+pub mod scenario;
 mod segments;
 mod space;
 mod svg;

@@ -139,6 +139,14 @@ impl RoleGrid {
         overlaid: bool,
         place: impl Fn(Vec<Point>) -> Vec<Point>,
     ) -> Result<(), InputError> {
+        let square = place(Patch::cell(0, 0).outline());
+        let (corner, side) = (Bounds::of(square.iter().copied()).min, convex::area(&square).abs().sqrt());
+        if square == rectangle(corner, corner + Point::new(side, side))
+            && [corner.x % side, corner.y % side] == [0.0; 2]
+        {
+            let cell = &mut drawing.scene.level.cell;
+            *cell = Some(cell.map_or(side, |other| other.min(side)));
+        }
         let present = self.cells.iter().fold(0, |all, cell| all | cell);
         for (index, (role, name)) in TERRAINS.into_iter().enumerate() {
             let (wanted, unwanted) = match role {

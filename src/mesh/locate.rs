@@ -18,7 +18,7 @@ pub(super) struct Cells {
     per_unit: f64,
     columns: usize,
     rows: usize,
-    triangles: Buckets<TriangleId>,
+    pub(super) triangles: Buckets<TriangleId>,
 }
 
 impl Default for Cells {

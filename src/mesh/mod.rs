@@ -189,6 +189,22 @@ impl Mesh {
         self.bounds
     }
 
+    /// The memory of its arrays.
+    pub fn bytes(&self) -> usize {
+        let vertices =
+            size_of_val(&self.points[..]) + size_of_val(&self.heights[..]) + size_of_val(&self.leaving[..]);
+        let edges = size_of_val(&self.origins[..])
+            + size_of_val(&self.ends[..])
+            + size_of_val(&self.twins[..])
+            + size_of_val(&self.flags[..])
+            + size_of_val(&self.beyond[..]);
+        vertices
+            + edges
+            + size_of_val(&self.floors[..])
+            + size_of_val(&self.components[..])
+            + self.cells.triangles.bytes()
+    }
+
     /// How far off the floor a point may lie and still be brought onto it.
     pub fn tolerance(&self) -> f64 {
         self.tolerance

@@ -7,7 +7,7 @@ use super::arrangement::{Arrangement, Face};
 use super::{EdgeFlags, Mesh, Patch, Spot};
 use crate::InputError;
 use crate::error::refuse;
-use crate::geometry::{Point, thicken};
+use crate::geometry::{Groups, Point, thicken};
 use crate::scene::{Barrier, Level, Repair, Shape, Up};
 
 /// One direction of a link, between two spots of the walk mesh.
@@ -95,6 +95,15 @@ impl Surfaces {
             .flat_map(|(floor, own)| own.unwalkable().map(|corners| (*floor, corners)))
             .collect();
         Ok(Self { sight, walk, vantage, radius, links, clear_walls, unwalkable, repairs })
+    }
+
+    /// The region of each component of the walk mesh, and the number of regions. A link in either direction joins two.
+    pub fn regions(&self) -> (Vec<u32>, usize) {
+        let mut joined = Groups::new(self.walk.component_areas().len());
+        for link in &self.links {
+            joined.join(self.walk.component(link.from.triangle), self.walk.component(link.to.triangle));
+        }
+        joined.numbered()
     }
 }
 

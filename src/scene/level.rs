@@ -172,6 +172,10 @@ pub struct Level {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Place>>", optional))]
     pub keep: Vec<Place>,
+    /// If it was read from a grid of squares, their side. One of them has a corner at 0, 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "bindings", ts(optional))]
+    pub cell: Option<f64>,
     /// The walkable surface of a 3D level, which takes the place of shapes and walls.
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]

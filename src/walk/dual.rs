@@ -48,7 +48,8 @@ impl DualGraph {
         }
         let (stops, ways) = (spots.len() - stops.len(), spots.len() - stops.len() - 2 * links.len());
         for (from, link) in (ways as u32..).step_by(2).zip(links) {
-            steps.push((from, Step { node: NodeId(from + 1), distance: link.seconds * pace, by_link: true }));
+            let distance = link.seconds * pace + link.length;
+            steps.push((from, Step { node: NodeId(from + 1), distance, by_link: true }));
         }
         Self { mesh: mesh.clone(), steps: Buckets::new(spots.len(), &steps), spots, ways, stops }
     }
@@ -71,6 +72,21 @@ impl DualGraph {
         (self.stops as u32..self.spots.len() as u32).map(NodeId)
     }
 
+    pub fn spots(&self) -> &[Spot] {
+        &self.spots
+    }
+
+    /// Each walk in both directions, and each link.
+    pub fn steps(&self) -> impl Iterator<Item = (NodeId, Step)> {
+        (0..self.spots.len())
+            .flat_map(|from| self.steps[from].iter().map(move |&step| (NodeId(from as u32), step)))
+    }
+
+    /// The memory of its arrays, without the mesh.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.spots[..]) + self.steps.bytes()
+    }
+
     /// Each straight walk, once.
     pub fn lines(&self) -> Vec<[Point; 2]> {
         let from = |t: usize| {
@@ -87,11 +103,31 @@ pub struct DualSearch {
     labels: Vec<Option<(Step, Option<NodeId>)>>,
     reached: Vec<NodeId>,
     queue: BinaryHeap<Reverse<(u64, NodeId)>>,
+    /// For A*: the goal, and the least that a route which takes a link can cost.
+    aim: Option<(Point, f64)>,
 }
 
 impl DualSearch {
     /// A start that is no node is joined to the centroids of its triangles.
     pub fn begin(&mut self, graph: &DualGraph, start: Spot) {
+        self.aim = None;
+        self.set_out(graph, start);
+    }
+
+    /// Makes it A*: nodes come in the order of a lower bound on the route through them to the goal.
+    pub fn begin_towards(&mut self, graph: &DualGraph, start: Spot, goal: Point) {
+        let links = (graph.ways..graph.stops).flat_map(|end| &graph.steps[end]).filter(|step| step.by_link);
+        let by_link = links.map(|step| step.distance + graph.spot(step.node).point.distance(goal));
+        self.aim = Some((goal, by_link.fold(f64::INFINITY, f64::min)));
+        self.set_out(graph, start);
+    }
+
+    fn priority(&self, graph: &DualGraph, node: NodeId, distance: f64) -> u64 {
+        let left = |(goal, by_link): (Point, f64)| graph.spot(node).point.distance(goal).min(by_link);
+        (distance + self.aim.map_or(0.0, left)).to_bits()
+    }
+
+    fn set_out(&mut self, graph: &DualGraph, start: Spot) {
         self.labels.resize(graph.node_count(), None);
         self.reached.drain(..).for_each(|node| self.labels[node.index()] = None);
         self.queue.clear();
@@ -100,6 +136,7 @@ impl DualSearch {
             let under = beside.filter(|&node| graph.spot(node).point == start.point);
             for node in under.chain([NodeId(triangle.index() as u32)]) {
                 self.relax(
+                    graph,
                     Step { node, distance: start.point.distance(graph.spot(node).point), by_link: false },
                     None,
                 );
@@ -107,12 +144,12 @@ impl DualSearch {
         }
     }
 
-    fn relax(&mut self, step: Step, before: Option<NodeId>) {
+    fn relax(&mut self, graph: &DualGraph, step: Step, before: Option<NodeId>) {
         let label = &mut self.labels[step.node.index()];
         if label.is_none_or(|known| step.distance < known.0.distance) {
             self.reached.extend(label.is_none().then_some(step.node));
             *label = Some((step, before));
-            self.queue.push(Reverse((step.distance.to_bits(), step.node)));
+            self.queue.push(Reverse((self.priority(graph, step.node, step.distance), step.node)));
         }
     }
 
@@ -121,9 +158,9 @@ impl DualSearch {
         loop {
             let Reverse((bits, node)) = self.queue.pop()?;
             let distance = self.labels[node.index()]?.0.distance;
-            if distance.to_bits() == bits {
+            if self.priority(graph, node, distance) == bits {
                 for &step in &graph.steps[node.index()] {
-                    self.relax(Step { distance: distance + step.distance, ..step }, Some(node));
+                    self.relax(graph, Step { distance: distance + step.distance, ..step }, Some(node));
                 }
                 return Some((node, distance));
             }

@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Step;
 use super::corner::{Corner, Flank};
 use crate::InputError;
 use crate::error::refuse;
@@ -241,6 +242,35 @@ impl Graph {
                 self.legs_of(from).iter().filter(move |leg| leg.to > from && self.corner(leg.to).is_some());
             later.map(move |leg| [self.point(from), self.point(leg.to)])
         })
+    }
+
+    /// Each straight walk and each link, as it is searched: from one node to another, with its length in plan.
+    pub fn steps(&self) -> impl Iterator<Item = (NodeId, Step)> {
+        let walks = self.corners().flat_map(move |from| {
+            let step = |leg: &Leg| Step { node: leg.to, distance: leg.length, by_link: false };
+            self.legs_of(from).iter().map(move |leg| (from, step(leg)))
+        });
+        let mut expansion = Expansion::default();
+        let exits = self.jumps.iter().flat_map(move |jump| {
+            let mut legs = Vec::new();
+            self.legs_from(self.spot(jump.to), &mut expansion, &mut legs);
+            let onward = legs.into_iter().filter(|leg| leg.to != jump.to);
+            let onward =
+                onward.map(|leg| (jump.to, Step { node: leg.to, distance: leg.length, by_link: false }));
+            onward.chain([(jump.from, Step { node: jump.to, distance: jump.cost, by_link: true })])
+        });
+        walks.chain(exits)
+    }
+
+    pub fn spots(&self) -> &[Spot] {
+        &self.spots
+    }
+
+    /// The memory of its arrays, without the mesh.
+    pub fn bytes(&self) -> usize {
+        let nodes =
+            size_of_val(&self.corners[..]) + size_of_val(&self.corner_at[..]) + size_of_val(&self.spots[..]);
+        nodes + self.stops_in.bytes() + self.legs.bytes() + size_of_val(&self.jumps[..])
     }
 
     /// The straight walks from each stop to the corners that it could bend round, and to later stops.

@@ -51,6 +51,10 @@ impl Landmarks {
         Self { distances, unit, slack: 4.0 * f32::EPSILON * (longest + 1.0) }
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.distances[..])
+    }
+
     /// For the target whose legs these are.
     pub(super) fn bearings(&self, legs: &[Leg]) -> Bearings {
         let mut bearings = Bearings { nearest: [f32::INFINITY; COUNT], farthest: [f32::NEG_INFINITY; COUNT] };

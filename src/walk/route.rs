@@ -26,12 +26,14 @@ pub struct Router {
     route: Route,
     /// The last node of the route.
     last: Option<NodeId>,
+    expanded: Vec<NodeId>,
 }
 
 impl Router {
     /// `None` if the goal cannot be reached. The landmarks must be those of the graph.
     pub fn find(&mut self, graph: &Graph, landmarks: &Landmarks, start: Spot, goal: Spot) -> Option<&Route> {
         let mesh = graph.mesh();
+        self.expanded.clear();
         let direct = self.expansion.sees(mesh, start, goal).then(|| mesh.length_along(start, goal.point));
         let mut best = (direct.unwrap_or(f64::INFINITY), None);
         let joined = mesh.component(start.triangle) == mesh.component(goal.triangle);
@@ -57,6 +59,11 @@ impl Router {
             .collect();
         spots.reverse();
         graph.mesh().line_through(&spots)
+    }
+
+    /// The nodes that the last search went on from, in order.
+    pub fn expanded(&self) -> &[NodeId] {
+        &self.expanded
     }
 
     /// The nodes of the route last found, backwards from its goal.
@@ -87,7 +94,9 @@ impl Router {
             best: (known, None),
         };
         self.search.begin_guided(graph, &[start], &mut guide);
-        while self.search.settle_guided(graph, guide.best.0, &mut guide).is_some() {}
+        while let Some((node, _)) = self.search.settle_guided(graph, guide.best.0, &mut guide) {
+            self.expanded.push(node);
+        }
         let best = guide.best;
         self.last_legs.iter().for_each(|leg| self.to_goal[leg.to.index()] = f64::INFINITY);
         best

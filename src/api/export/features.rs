@@ -124,6 +124,9 @@ point(mesh.echo(camera.place), json!({"kind": "camera", "camera": number, "area_
             });
             meetings.chain(spawns).collect()
         }
+        (Request::Abstract(_) | Request::Clearance(_), _) => {
+            return super::graphs::features(response, settings);
+        }
         _ => return super::balance::features(response, settings),
     })
 }

@@ -4,6 +4,7 @@
 
 mod balance;
 mod features;
+mod graphs;
 mod network;
 mod table;
 mod tables;
@@ -11,7 +12,9 @@ mod tables;
 use serde::Deserialize;
 
 use super::job::Started;
-use super::{Engine, FieldRequest, FloodRequest, Job, PathRequest, Request, Response, Status};
+use super::{
+    AbstractRequest, Engine, FieldRequest, FloodRequest, Job, PathRequest, Request, Response, Status,
+};
 use crate::InputError;
 use crate::error::refuse;
 use crate::scene::Settings;
@@ -24,6 +27,9 @@ pub use table::{Cell, write_csv};
 pub enum ExportFormat {
     Csv,
     GeoJson,
+    /// A navigation graph's nodes and edges.
+    Json,
+    GraphMl,
 }
 
 /// Answers other requests, and writes their answers as one file.
@@ -48,6 +54,9 @@ impl ExportFormat {
             (Self::Csv, Request::Field(field)) => {
                 Request::Field(Box::new(FieldRequest { samples: Some(true), ..*field }))
             }
+            (Self::GeoJson, Request::Abstract(graph)) => {
+                Request::Abstract(Box::new(AbstractRequest { routes: Some(true), ..*graph }))
+            }
             (_, request) => request,
         }
     }
@@ -56,6 +65,14 @@ impl ExportFormat {
 impl ExportRequest {
     /// The file, from the responses to [`ExportFormat::detailed`] forms of the requests.
     pub fn write(&self, engine: &Engine, responses: &[Response]) -> Result<String, InputError> {
+        if matches!(self.format, ExportFormat::Json | ExportFormat::GraphMl) {
+            let network = match &self.requests[..] {
+                [Request::Abstract(request)] => super::graphs::network(engine, request)?,
+                _ => refuse!("only one navigation graph can be written as JSON or GraphML"),
+            };
+            let network = Network { metres_per_unit: self.settings.metres_per_unit, ..network };
+            return Ok(if self.format == ExportFormat::Json { network.json() } else { network.graphml() });
+        }
         let answers = self.requests.iter().zip(responses);
         if self.format == ExportFormat::GeoJson {
             let each =

@@ -10,6 +10,9 @@ pub fn of(mesh: &Mesh, request: &Request, response: &Response, settings: &Settin
     let (unit, pace) = (settings.metres_per_unit, settings.pace());
     let square = unit * unit;
     match (request, response) {
+        (Request::Abstract(_) | Request::Graphs(_) | Request::Clearance(_) | Request::Claim(_), _) => {
+            super::graphs::tables(response, settings)
+        }
         (_, Response::Info(info)) => {
             let level = row![info.area * square, info.walkable_area * square, info.vertices, info.components];
             let repairs = info
