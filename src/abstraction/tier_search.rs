@@ -132,7 +132,9 @@ impl TierSearch {
     }
 }
 
+/// A route through nodes is never straight, so the straight line is taken to be an eighth longer. An abstract route
+/// is not the shortest in any case, and this saves far more nodes than it adds length.
 #[inline]
 fn weighted(distance: u64) -> u64 {
-    distance
+    distance + distance / 8
 }

@@ -2,7 +2,6 @@ use serde::{Deserialize, Serialize};
 
 /// Route queries between the cells of a grid. It is read from a file, and no scene keeps it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Scenario {
     /// The start's column and row, and the goal's.

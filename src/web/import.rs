@@ -10,6 +10,12 @@ pub fn check_size(name: &str, bytes: f64) -> Result<(), JsValue> {
     Ok(import::check_size(bytes as u64).map_err(|error| error.within(name))?)
 }
 
+/// Reads a MovingAI `.scen` file, or a table of pairs of cells.
+#[wasm_bindgen(js_name = readScenario, unchecked_return_type = "api.Scenario")]
+pub fn read_scenario(name: &str, bytes: &[u8]) -> Result<JsValue, JsValue> {
+    to_js(&import::scenario::read(name, bytes)?)
+}
+
 /// Reads the level among files that came together, as a new revision of a scene if one is given.
 #[wasm_bindgen(js_name = importLevel, unchecked_return_type = "api.Imported")]
 pub fn import_level(

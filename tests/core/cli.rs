@@ -296,3 +296,24 @@ fn points_in_a_3d_level_are_in_its_files_axes_and_must_say_which_floor() {
     assert!(status == 2 && errors.contains("heights 0.00 and 3.00"), "{errors}");
     assert!(run("tour deck.obj --start 10,3,1 --eye crouching").1.contains("eyes 1 m over the floor"));
 }
+
+#[test]
+fn a_generated_map_is_abstracted_routed_on_and_exported() {
+    std::fs::remove_file(folder().join("a.map")).ok();
+    assert_eq!(run("generate-map --kind Circles --side 64 --out a.map").0, 0);
+    assert!(run("generate-map --out a.map").2.contains("exists"));
+    std::fs::write(folder().join("a.scen"), "version 1\n0 a.map 64 64 0 0 63 0 63\n").unwrap();
+    let found = answer("abstract a.map --scen a.scen --from 0.5,0.5 --to -3,2 --out a.graphml");
+    assert_eq!(
+        json!([found["method"], found["components"], found["lengths"]]),
+        json!(["frame", 1, [63.0, null]])
+    );
+    assert_eq!(
+        json!(std::fs::read_to_string(folder().join("a.graphml")).unwrap().matches("<node ").count()),
+        found["nodes"]
+    );
+    assert_eq!(answer("graphs a.map --random 5")["graphs"][0]["routes"], 5);
+    assert!(run("clearance a.map").1.contains("frame size         3"));
+    let (status, _, errors) = run("abstract a.map --cell-size 0.001");
+    assert!(status == 2 && errors.contains("smallest size that fits is 0.0157"), "{errors}");
+}

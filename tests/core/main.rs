@@ -1,5 +1,6 @@
 //! The library and the binary, against brute force and against answers worked out by hand.
 
+mod abstractions;
 mod arena;
 mod asking;
 mod brute_force;
@@ -9,6 +10,7 @@ mod coverage;
 mod fields;
 mod floods;
 mod formats;
+mod graphs;
 mod import;
 mod layers;
 mod ldtk;

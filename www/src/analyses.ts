@@ -8,6 +8,10 @@ import { TimingTool } from "./balance/timing-tool";
 import { CameraTool } from "./explore/camera-tool";
 import { StudyTool } from "./explore/study-tool";
 import { SummaryTool } from "./explore/summary-tool";
+import { ClaimTool } from "./graphs/claim-tool";
+import { ClearanceTool } from "./graphs/clearance-tool";
+import { CostTool } from "./graphs/cost-tool";
+import { SearchTool } from "./graphs/search-tool";
 import type { Workbench } from "./workbench";
 
 /** Gives a workbench every analysis besides the tour, which it has from the start. */
@@ -23,5 +27,9 @@ export function addAnalyses(bench: Workbench): void {
     ruler: new RulerTool(bench),
     rules: new RuleTool(bench),
     compare: new CompareTool(bench),
+    search: new SearchTool(bench),
+    costs: new CostTool(bench),
+    clearance: new ClearanceTool(bench),
+    claim: new ClaimTool(bench),
   });
 }

@@ -1,5 +1,6 @@
 // What the full page needs once the user does more than watch the first screen. It is a download of its own.
 export { addAnalyses } from "./analyses";
 export { PENS } from "./edit/pens";
+export { openScenario } from "./graphs/dropping";
 export { EditTool } from "./tools/edit-tool";
 export { ImportTool } from "./tools/import-tool";

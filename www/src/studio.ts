@@ -147,6 +147,8 @@ export class Studio extends Workbench {
   }
 
   async openFiles(dropped: File[]): Promise<void> {
+    const scenario = dropped.find(({ name }) => /\.scen$/i.test(name));
+    if (scenario) return this.#withTools((later) => later.openScenario(this, scenario, dropped));
     const wanted = this.notice?.wantsFile?.toLowerCase();
     const files = dropped.some(({ name }) => name.toLowerCase() === wanted)
       ? [...this.#held, ...dropped]

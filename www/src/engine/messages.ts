@@ -4,6 +4,7 @@ import type {
   Level,
   Request,
   Response,
+  Scenario,
   Scene,
   SceneLink,
   Settings,
@@ -28,6 +29,7 @@ export type ResponseOf<K extends Kind> = Extract<Response, { type: K }> & { term
 /** What a worker does that needs no engine. */
 export interface Errands {
   open(files: File[], choices: Choices, revises?: Scene): Promise<Imported>;
+  readScenario(file: File): Promise<Scenario>;
   writeScene(scene: Scene): Promise<string>;
   readLink(text: string): Promise<Scene>;
   writeLink(scene: Scene, length?: number): Promise<SceneLink>;

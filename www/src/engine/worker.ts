@@ -101,20 +101,22 @@ function work(): void {
   wake();
 }
 
+async function contentOf(file: File): Promise<Uint8Array> {
+  importer.checkSize(file.name, file.size);
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw Object.assign(new Error(`${file.name}: it cannot be read. Is it a folder?`), {
+      name: "InputError",
+    });
+  });
+  return new Uint8Array(bytes);
+}
+
 const ERRANDS: Errands = {
   async open(files, choices, revises) {
     const id = errandId;
     await loaded("importer");
     const contents = [];
-    for (const file of files) {
-      importer.checkSize(file.name, file.size);
-      const bytes = await file.arrayBuffer().catch(() => {
-        throw Object.assign(new Error(`${file.name}: it cannot be read. Is it a folder?`), {
-          name: "InputError",
-        });
-      });
-      contents.push(new Uint8Array(bytes));
-    }
+    for (const file of files) contents.push(await contentOf(file));
     const names = files.map((file) => file.name);
     let baking = false;
     try {
@@ -126,6 +128,10 @@ const ERRANDS: Errands = {
       const crashed = baking && error instanceof WebAssembly.RuntimeError;
       throw crashed ? "the bake failed. Try a slightly different cell or body radius" : error;
     }
+  },
+  async readScenario(file) {
+    await loaded("importer");
+    return importer.readScenario(file.name, await contentOf(file));
   },
   writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),

@@ -1,5 +1,4 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import type {
   Limits,
   Point,
@@ -18,6 +17,7 @@ import { Options } from "../options";
 import type { Bench, DataExport, DirectInput, Key, Lead, Pin, Plot, Tool } from "../tools/tool";
 import { choice } from "../ui/controls";
 import { count, duration, metres, percent } from "../ui/format";
+import { PLOT, panelPlot } from "../ui/panel-plot";
 import { lengthTable, lengthUnit } from "./length-table";
 import {
   LIMITS,
@@ -42,7 +42,6 @@ const DEFAULTS = {
   strategy: "max-union-distance" as Strategy,
   mark: "100%",
 };
-const PLOT: Point = [322, 190];
 const REACH_PIXELS = 14;
 
 /** The thesis' study: each of its strategies from each camera, on every core. */
@@ -261,12 +260,7 @@ export class StudyTool implements Tool {
       );
     };
     const plot = (each: Plot | undefined, click?: (event: MouseEvent) => void): unknown =>
-      each &&
-      html`<section>
-        <h3>${each.title}</h3>
-        <div class="plot ${click ? "clicks" : ""}" role="img" aria-label=${each.title} @click=${click}>${unsafeHTML(`<svg viewBox="0 0 ${PLOT.join(" ")}">${each.draw(PLOT).text}</svg>`)}</div>
-        <p class="note">${each.note}</p>
-      </section>`;
+      each && panelPlot(each, { click });
     const picks = {
       Shortest: ranked[0],
       Median: ranked[ranked.length >> 1],

@@ -5,6 +5,7 @@ import type {
   Camera,
   Choices,
   NamedStart,
+  PaperMap,
   Place,
   Point,
   Position,
@@ -12,6 +13,7 @@ import type {
   Request,
   Response,
   Rule,
+  Scenario,
   Scene,
   SceneLink,
   Settings,
@@ -29,6 +31,11 @@ export type Content = string | Uint8Array | ArrayBuffer | Blob;
 export type Where = Position | Place;
 /** A request's own fields, each of which may be left out. */
 export type Asking<K extends Kind> = Partial<Omit<RequestOf<K>, "type">>;
+
+/** The same for a request about navigation graphs, whose pairs may be plain points. */
+export type AskingOfGraphs<K extends Kind> = Omit<Asking<K>, "pairs"> & {
+  pairs?: [Where, Where][];
+} & RunOptions;
 
 export interface OpenOptions {
   /** The file's name, for messages and for the scene's title. */
@@ -78,6 +85,37 @@ export async function open(level: Content | Scene, options: OpenOptions = {}): P
   return new Analysis(wasm, wasm.readScene({ ...wasm.sceneHeader(), ...scene, settings }), repairs);
 }
 
+/** Reads a MovingAI `.scen` file, or a table of pairs of cells, for the `scenario` of `abstract` and `graphs`. */
+export async function readScenario(content: Content, name = "scenario"): Promise<Scenario> {
+  const importer = await started("importer", import("../../generated/importer.js"));
+  const blob = new Blob([content as BlobPart]);
+  importer.checkSize(name, blob.size);
+  return importer.readScenario(name, new Uint8Array(await blob.arrayBuffer()));
+}
+
+/** Answers a request that looks at no level. */
+async function withoutLevel<R extends Request>(
+  request: R,
+  options?: RunOptions,
+): Promise<ResponseOf<R["type"]>> {
+  const level = await open("POLYGON((0 0,1 0,0 1,0 0))");
+  return level.run(request, options).finally(() => level.free());
+}
+
+/** A map of one of the frame-node paper's kinds, as the text of a MovingAI file, which `open` takes. */
+export async function generateMap(map: PaperMap): Promise<string> {
+  return (await withoutLevel({ ...map, type: "paper-map" })).text;
+}
+
+/** Tests the frame-node paper's claim on generated maps. */
+export function frameClaim({
+  signal,
+  onProgress,
+  ...asked
+}: Asking<"claim"> & RunOptions = {}): Promise<ResponseOf<"claim">> {
+  return withoutLevel({ ...asked, type: "claim" }, { signal, onProgress });
+}
+
 async function imported(
   level: Content,
   { name, companions = {}, choices, settings }: OpenOptions,
@@ -108,6 +146,10 @@ function refusal(message: string): Error {
 
 function placeOf(where: Where): Place {
   return "length" in where ? { at: [where[0], where[1]], z: where[2] } : where;
+}
+
+function placesOf([from, to]: [Where, Where]): [Place, Place] {
+  return [placeOf(from), placeOf(to)];
 }
 
 function cameraOf(camera: Where | Camera): Camera {
@@ -176,8 +218,7 @@ export class Analysis {
   }
 
   path(pairs: [Where, Where][], options?: RunOptions & { routes?: boolean }): Promise<ResponseOf<"path">> {
-    const ends = pairs.map(([from, to]): [Place, Place] => [placeOf(from), placeOf(to)]);
-    return this.run({ type: "path", pairs: ends, routes: options?.routes ?? false }, options);
+    return this.run({ type: "path", pairs: pairs.map(placesOf), routes: options?.routes ?? false }, options);
   }
 
   cameras({
@@ -322,6 +363,40 @@ export class Analysis {
       },
       options,
     );
+  }
+
+  /** Builds one navigation graph, and finds routes on it. */
+  abstract({
+    signal,
+    onProgress,
+    pairs,
+    ...asked
+  }: AskingOfGraphs<"abstract"> = {}): Promise<ResponseOf<"abstract">> {
+    return this.run({ ...asked, pairs: pairs?.map(placesOf), type: "abstract" }, { signal, onProgress });
+  }
+
+  /** What each navigation graph costs, over the same queries. */
+  graphs({
+    signal,
+    onProgress,
+    pairs,
+    ...asked
+  }: AskingOfGraphs<"graphs"> = {}): Promise<ResponseOf<"graphs">> {
+    return this.run({ ...asked, pairs: pairs?.map(placesOf), type: "graphs" }, { signal, onProgress });
+  }
+
+  clearance({
+    signal,
+    onProgress,
+    ...asked
+  }: Asking<"clearance"> & RunOptions = {}): Promise<ResponseOf<"clearance">> {
+    return this.run({ ...asked, type: "clearance" }, { signal, onProgress });
+  }
+
+  /** The text of a file that holds a request's graph. */
+  async graphFile(request: Request, format: "json" | "graphml" = "json"): Promise<string> {
+    return (await this.run({ type: "export", format, requests: [request], settings: this.scene.settings }))
+      .text;
   }
 
   /** One table of a request's answer: the one named, or else the first. */

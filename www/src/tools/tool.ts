@@ -49,7 +49,7 @@ export interface Bench {
   query<K extends Kind>(lane: LaneName, quiet?: boolean): Query<K>;
   showAs(view: Viewing): void;
   changed(): void;
-  tell(notice: Notice): void;
+  tell(notice: Notice | undefined): void;
   show(target: Bounds | Position): void;
   /** The nearest place on the floor within this many pixels of a pixel, if any. */
   snap(pixel: Point, pixels: number, walkable: boolean): Promise<Place | undefined>;

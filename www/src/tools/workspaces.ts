@@ -10,6 +10,10 @@ export type ToolName =
   | "ruler"
   | "rules"
   | "compare"
+  | "search"
+  | "costs"
+  | "clearance"
+  | "claim"
   | "edit";
 
 /** Each workspace, with its tools. */
@@ -33,6 +37,15 @@ export const WORKSPACES: [string, [ToolName, string][]][] = [
       ["ruler", "Ruler"],
       ["rules", "Rules"],
       ["compare", "Compare"],
+    ],
+  ],
+  [
+    "Graphs",
+    [
+      ["search", "Search"],
+      ["costs", "Costs"],
+      ["clearance", "Clearance"],
+      ["claim", "Paper"],
     ],
   ],
   ["Edit", [["edit", "Edit"]]],
