@@ -9,8 +9,8 @@ use super::grid::{Cell, EAST, FLOOR, Grid, MOVES, SOUTH, SQUARE, STRAIGHT, each_
 use super::nodes::Nodes;
 use crate::InputError;
 use crate::error::refuse;
-use crate::geometry::{Bounds, Point, convex};
-use crate::mesh::{Mesh, Spot, Surfaces, TriangleId};
+use crate::geometry::Point;
+use crate::mesh::{EdgeId, Mesh, Spot, Surfaces};
 use crate::meter::Meter;
 use crate::scene::{Place, Position};
 
@@ -21,6 +21,9 @@ const LONGEST_SIDE: f64 = 32_768.0;
 const USUAL_SIDE: f64 = 256.0;
 /// What all links together may cost, in cells. It keeps a route's cost within the bits that a search has for it.
 const MOST_LINK_COST: f64 = 1e8;
+
+/// While a grid is drawn, the mark of a cell whose middle a wall touches.
+const ON_WALL: u8 = 1 << 6;
 
 /// Where the cells lie in the level.
 #[derive(Clone, Debug, PartialEq)]
@@ -137,9 +140,11 @@ impl Raster {
             layout: &layout,
             seams: Vec::new(),
         };
-        let work = 100 + canvas.marks.len() as u64 / mesh.triangle_count() as u64;
-        meter.each(mesh.triangle_count(), work, |some| canvas.fill(&mesh, some)).await;
-        meter.each(mesh.triangle_count(), work, |some| canvas.cut(&mesh, some)).await;
+        let edges = 3 * mesh.triangle_count();
+        meter
+            .each(edges, 30 + (canvas.marks.len() / edges / 4) as u64, |some| canvas.trace(&mesh, some))
+            .await;
+        meter.each(rows * layout.floors.len(), columns as u64, |some| canvas.fill(some)).await;
         let Canvas { marks, mut seams, .. } = canvas;
         let grid = Grid::new(columns, rows, marks, meter).await;
         if grid.free_count() == 0 {
@@ -290,49 +295,68 @@ impl Canvas<'_> {
         ((low - self.slack).max(0.0) as usize + 1).min(end)..end
     }
 
-    fn fill(&mut self, mesh: &Mesh, triangles: std::ops::Range<usize>) {
-        for triangle in triangles.map(TriangleId::new) {
-            let corners = mesh.corners(triangle).map(|corner| self.layout.local(corner));
-            let (Bounds { min, max }, sheet) = (Bounds::of(corners), self.layout.sheet(mesh.floor(triangle)));
-            for row in self.between(min.y, max.y, 1) {
-                let y = (row as f64).clamp(min.y, max.y);
-                let Some((left, right)) = convex::x_range(&corners, y, y) else { continue };
-                let columns = self.between(left, right, 0);
-                self.marks[sheet + row * self.layout.stride()[0]..][columns].fill(FLOOR);
-            }
-        }
-    }
-
-    fn cut(&mut self, mesh: &Mesh, triangles: std::ops::Range<usize>) {
+    /// Marks the walls and the seams among these half-edges.
+    fn trace(&mut self, mesh: &Mesh, edges: std::ops::Range<usize>) {
         let columns = self.layout.stride()[0];
-        for edge in triangles.flat_map(|triangle| TriangleId::new(triangle).edges()) {
+        for edge in edges.map(EdgeId::new) {
             let floor = mesh.floor(edge.triangle());
             let is_seam = match mesh.twin(edge) {
                 Some(twin) if mesh.floor(twin.triangle()) == floor => continue,
                 twin => twin.is_some(),
             };
-            let (ends, sheet) = (mesh.ends(edge).map(|end| self.layout.local(end)), self.layout.sheet(floor));
-            for (axis, cut, [along, across]) in [(1, EAST, [1, columns]), (0, SOUTH, [columns, 1])] {
-                let ends = ends.map(|end| if axis == 1 { end } else { Point::new(end.y, end.x) });
-                let Bounds { min, max } = Bounds::of(ends);
-                for line in self.between(min.y, max.y, axis) {
-                    let y = line as f64;
-                    let Some((from, to)) = convex::x_range(&ends, y - self.slack, y + self.slack) else {
-                        continue;
-                    };
-                    let (touched, first) = (self.between(from, to, 1 - axis), sheet + line * across);
-                    for cell in (touched.start - 1..touched.end).map(|step| first + step * along) {
-                        self.marks[cell] |= cut;
-                        self.seams
-                            .extend([cell as u32, (cell + along) as u32].into_iter().filter(|_| is_seam));
-                    }
-                    touched.filter(|_| !is_seam).for_each(|step| self.marks[first + step * along] &= !FLOOR);
-                }
-            }
+            let ([a, b], sheet) =
+                (mesh.ends(edge).map(|end| self.layout.local(end)), self.layout.sheet(floor));
+            self.cut::<1>([a, b], sheet, is_seam);
+            self.cut::<0>([a, b].map(|end| Point::new(end.y, end.x)), sheet, is_seam);
             // An obstacle may be small enough to stand between four middles.
             let [column, row] =
-                [0, 1].map(|axis| (<[f64; 2]>::from(ends[0])[axis] as usize).min(self.layout.size[axis]));
+                [(a.x, 0), (a.y, 1)].map(|(along, axis)| (along as usize).min(self.layout.size[axis]));
             self.marks[sheet + row * columns + column] |= SQUARE;
+        }
+    }
+
+    /// Cuts the moves along the rows that a line crosses, or with its axes swapped, along the columns.
+    #[inline]
+    fn cut<const AXIS: usize>(&mut self, [a, b]: [Point; 2], sheet: usize, is_seam: bool) {
+        let columns = self.layout.stride()[0];
+        let (cut, along, across) = if AXIS == 1 { (EAST, 1, columns) } else { (SOUTH, columns, 1) };
+        let (a, b) = if a.y <= b.y { (a, b) } else { (b, a) };
+        let slope = (b.x - a.x) / (b.y - a.y);
+        let x_at = |y: f64| {
+            if y <= a.y {
+                a.x
+            } else if y >= b.y {
+                b.x
+            } else {
+                a.x + slope * (y - a.y)
+            }
+        };
+        for line in self.between(a.y, b.y, AXIS) {
+            let (y, first) = (line as f64, sheet + line * across);
+            if AXIS == 1 && a.y < y && y <= b.y {
+                self.marks[first + (x_at(y) as usize).min(self.layout.size[0]) + 1] ^= FLOOR;
+            }
+            let [from, to] = [y - self.slack, y + self.slack].map(x_at);
+            let touched = self.between(from.min(to), from.max(to), 1 - AXIS);
+            for cell in (touched.start - 1..touched.end).map(|step| first + step * along) {
+                self.marks[cell] |= cut;
+                if is_seam {
+                    self.seams.extend([cell as u32, (cell + along) as u32]);
+                }
+            }
+            touched.filter(|_| !is_seam).for_each(|step| self.marks[first + step * along] |= ON_WALL);
+        }
+    }
+
+    /// So far [`FLOOR`] marks each cell before which the floor begins or ends. This makes it mark the floor.
+    fn fill(&mut self, rows: std::ops::Range<usize>) {
+        let columns = self.layout.stride()[0];
+        for row in self.marks[rows.start * columns..rows.end * columns].chunks_mut(columns) {
+            let mut inside = 0;
+            for mark in row {
+                inside ^= *mark & FLOOR;
+                *mark = *mark & !FLOOR | if *mark & ON_WALL == 0 { inside } else { 0 };
+            }
         }
     }
 }

@@ -50,6 +50,17 @@ test("the packed package runs a tour in Node, outside the checkout, and has type
   ).toBe("");
 });
 
+test("the packed package builds, searches and exports navigation graphs", () => {
+  const script = `const { open, generateMap, readScenario, frameClaim } = await import("levelscope");
+    const map = await open(await generateMap({ kind: "squares", side: 64 }));
+    const scenario = await readScenario("version 1\\n0 a.map 64 64 0 0 63 0 63");
+    const { lengths, nodes } = await map.abstract({ scenario, pairs: [[[0.5, 0.5], [-1, 0]]] });
+    const file = JSON.parse(await map.graphFile({ type: "abstract" }));
+    const [{ graphs }, { frame_size }, { maps }] = [await map.graphs(), await map.clearance(), await frameClaim({ maps: 1 })];
+    console.log(JSON.stringify([lengths, file.nodes.length === nodes, graphs.length, frame_size, maps[0].nodes[5] === nodes]));`;
+  expect(run("node", "--input-type=module", "-e", script)).toBe("[[63,null],true,7,3,true]");
+});
+
 test("it works in a plain page, in a Vite build and on Vite's dev server", async ({ page }) => {
   const config = { root: folder, base: "./", configFile: false, logLevel: "error" };
   await build(config);

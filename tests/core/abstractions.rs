@@ -8,7 +8,7 @@ use levelscope::abstraction::{
     TriangleRouter, frame_size, minimal_clearance, run_lengths,
 };
 use levelscope::geometry::{Point, Random};
-use levelscope::mesh::Expansion;
+use levelscope::mesh::{Expansion, Spot};
 use levelscope::meter::Meter;
 use levelscope::walk::{DualGraph, Graph, Landmarks, Router};
 
@@ -251,6 +251,14 @@ fn a_grid_opens_the_moves_that_no_wall_touches_and_no_others() {
             continue;
         };
         let (grid, mut expansion) = (&raster.grid, Expansion::default());
+        for middle in (0..grid.span() as u32).filter(|&cell| !grid.has(cell)).map(|cell| raster.middle(cell))
+        {
+            let clear = surfaces.walk.nearest(middle.into(), 1e-4 * cell).is_none();
+            assert!(
+                !clear || surfaces.walk.locate(middle.into()).is_none(),
+                "a blocked cell is off the floor"
+            );
+        }
         for from in (0..grid.span() as u32).filter(|&cell| grid.has(cell)) {
             assert!(case.is_free(case.as_drawn(raster.middle(from)), 1e-10), "a free cell is on the floor");
             let start = raster.spot(from).unwrap();
@@ -284,8 +292,7 @@ fn a_route_through_triangles_is_walkable_taut_and_never_shorter_than_the_shortes
     for mut case in cases(200) {
         let mesh = case.surfaces().walk;
         let (dual, graph) = (DualGraph::new(&mesh, &[], 1.0, &[]), Graph::new(&mesh, &[], 1.0, &[]).unwrap());
-        let (landmarks, mut router, mut expansion) =
-            (Landmarks::new(&graph), TriangleRouter::default(), Expansion::default());
+        let (landmarks, mut router) = (Landmarks::new(&graph), TriangleRouter::default());
         for _ in 0..20 {
             let ends = [case.any_point(), case.any_point()].map(|point| case.spot(&mesh, point));
             let shortest =
@@ -293,7 +300,12 @@ fn a_route_through_triangles_is_walkable_taut_and_never_shorter_than_the_shortes
             let length = router.find(&mesh, &dual, ends);
             assert_eq!(length.is_some(), shortest.is_some());
             assert!(length.is_none_or(|length| Some(length * (1.0 + 1e-9)) >= shortest));
-            assert!(router.route.windows(2).all(|leg| expansion.sees(&mesh, leg[0], leg[1])));
+            // Each of the two tests refuses some legs that graze a wall.
+            let is_open = |leg: &[Spot]| {
+                mesh.walk(leg[0], leg[1].point, drop).is_some()
+                    || Expansion::default().sees(&mesh, leg[0], leg[1])
+            };
+            assert!(router.route.windows(2).all(is_open));
             // With no hole to go round, there is one way through the triangles.
             if mesh.rings().len() == 1 {
                 assert_near(length.unwrap(), shortest.unwrap(), 1e-7 * case.scale);
