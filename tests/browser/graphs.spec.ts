@@ -14,7 +14,10 @@ const drop = async (page, files) => {
   await page.dispatchEvent("body", "drop", { dataTransfer });
 };
 
-test("a generated map of 512 by 512 shows all four methods, and undo brings the edited level back", async ({ app, page }) => {
+test("a generated map of 512 by 512 shows all four methods, and undo brings the edited level back", async ({
+  app,
+  page,
+}) => {
   test.slow();
   await app.open();
   await app.click(2, 2);
@@ -32,11 +35,16 @@ test("a generated map of 512 by 512 shows all four methods, and undo brings the 
 
   await app.button("Undo").click();
   await expect(page).toHaveTitle("hall · Levelscope");
-  const start = await page.locator("levelscope-app").evaluate(({ studio }) => studio.project.scene.markers.start.at);
+  const start = await page
+    .locator("levelscope-app")
+    .evaluate(({ studio }) => studio.project.scene.markers.start.at);
   expect(start.map(Math.round)).toEqual([2, 2]);
 });
 
-test("a search runs between clicks on either copy, plays, keeps a wide agent out of a gap, and travels in a link", async ({ app, page }) => {
+test("a search runs between clicks on either copy, plays, keeps a wide agent out of a gap, and travels in a link", async ({
+  app,
+  page,
+}) => {
   await app.open(MAP, "rooms.map");
   await app.button("Graphs").click();
   await app.click(2.5, 3.5);
@@ -63,18 +71,35 @@ test("a search runs between clicks on either copy, plays, keeps a wide agent out
   await expect(page.getByRole("alert")).toContainText("The smallest size that fits is 0.00251");
 });
 
-test("a dropped scenario gives the queries of the comparison, whose table and graphs can be exported", async ({ app, page }) => {
+test("a dropped scenario gives the queries of the comparison, whose table and graphs can be exported", async ({
+  app,
+  page,
+}) => {
   await drop(page, { "rooms.map.scen": SCEN, "rooms.map": MAP });
   await app.button("Import").click();
   await expect(page).toHaveTitle("rooms · Levelscope");
-  await expect(app.rows("Costs")).toHaveText([/Grid\s*99/, /Clique/, /Line/, /Star/, /Frames\s*2\s*1/, /Triangles/, /Corners/]);
+  await expect(app.rows("Costs")).toHaveText([
+    /Grid\s*99/,
+    /Clique/,
+    /Line/,
+    /Star/,
+    /Frames\s*2\s*1/,
+    /Triangles/,
+    /Corners/,
+  ]);
   await expect(page.getByText("2 from rooms.map.scen")).toBeVisible();
   await expect(app.answer.locator(".caveat")).toHaveCount(0);
   await app.button("Export").click();
   expect(String(await app.download("Costs as CSV"))).toMatch(/^method,nodes,edges.*\nnone,99,/);
   await app.button("Export").click();
   const { nodes, edges } = JSON.parse(String(await app.download("Frames graph as JSON")));
-  expect([nodes.map(({ x, frame_side }) => [x, frame_side]), edges[0].clearance]).toEqual([[[2.5, 5], [10.5, 5]], 1]);
+  expect([nodes.map(({ x, frame_side }) => [x, frame_side]), edges[0].clearance]).toEqual([
+    [
+      [2.5, 5],
+      [10.5, 5],
+    ],
+    1,
+  ]);
 
   await drop(page, { "other.scen": SCEN.replaceAll("15\t7", "4\t4") });
   await expect(page.getByRole("alert")).toContainText("for a map of 4 by 4");
@@ -87,7 +112,9 @@ test("the clearance map finds the door, and the paper's claim is tested", async 
   await app.open(MAP, "rooms.map");
   await app.button("Graphs").click();
   await app.tool("Clearance");
-  await expect(app.answer).toContainText("1 cell is the minimal clearance, or 1 m. So the paper's frames have a side of 1");
+  await expect(app.answer).toContainText(
+    "1 cell is the minimal clearance, or 1 m. So the paper's frames have a side of 1",
+  );
   await app.expectColour([7.2, 3.2], "earliest", 6);
   await app.tool("Paper");
   await app.button("Test the claim").click();

@@ -49,14 +49,23 @@ export class CostTool extends GraphTool {
     ];
     if (!grid || !best || !onCells || grid.routes === 0)
       return ["No route", "on the grid answers any of the queries.", caveat];
-    if (best === grid) return ["The grid", "is quickest to search. No other graph pays on this level.", caveat];
-    const name = ({ method }: GraphCost): string => `the ${titleOf(method).toLowerCase().replace(/s$/, "")} graph`;
+    if (best === grid)
+      return ["The grid", "is quickest to search. No other graph pays on this level.", caveat];
+    const name = ({ method }: GraphCost): string =>
+      `the ${titleOf(method).toLowerCase().replace(/s$/, "")} graph`;
     const routes = ({ excess }: GraphCost): string => {
       const size = signed(100 * Math.abs(excess ?? 0)).replace("+", "");
       return `routes ${size === "0" ? "as short" : `${size}% ${(excess ?? 0) < 0 ? "shorter" : "longer"}`}`;
     };
-    const others = onCells === best || onCells === grid ? "" : ` The best abstraction is ${name(onCells)}, at ${times(grid.query_ms / onCells.query_ms)} with ${routes(onCells)}.`;
-    return [times(grid.query_ms / best.query_ms), `as fast as A* on the grid: ${name(best)} is quickest here, with ${routes(best)}.${others}`, caveat];
+    const others =
+      onCells === best || onCells === grid
+        ? ""
+        : ` The best abstraction is ${name(onCells)}, at ${times(grid.query_ms / onCells.query_ms)} with ${routes(onCells)}.`;
+    return [
+      times(grid.query_ms / best.query_ms),
+      `as fast as A* on the grid: ${name(best)} is quickest here, with ${routes(best)}.${others}`,
+      caveat,
+    ];
   }
 
   panel(): TemplateResult {

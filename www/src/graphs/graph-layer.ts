@@ -64,7 +64,10 @@ export class GraphLayer {
     });
     if (spacing < LEAST_SPACING) return;
     painter.stroke(picture?.edges, "lines", {
-      colour: rgba(colour, method === "corners" || picture?.frames.length ? 0.35 : Math.min(0.8, spacing / 20)),
+      colour: rgba(
+        colour,
+        method === "corners" || picture?.frames.length ? 0.35 : Math.min(0.8, spacing / 20),
+      ),
       width: Math.min(1.25, 0.5 + spacing / 30),
     });
     painter.discs(picture?.nodes, [rgba(colour), Math.min(6, 1 + spacing / 6)]);
