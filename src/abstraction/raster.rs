@@ -173,7 +173,15 @@ impl Raster {
         }
         for (link, cost) in surfaces.links.iter().zip(costs) {
             match raster.cell_near(link.from).zip(raster.cell_near(link.to)) {
-                Some((from, to)) => jumps.push((from, to, (cost * STRAIGHT as f64).round() as u64)),
+                Some((from, to)) => {
+                    let walks = raster.middle(from).distance(link.from.point)
+                        + raster.middle(to).distance(link.to.point);
+                    jumps.push((
+                        from,
+                        to,
+                        ((cost + walks / raster.layout.cell) * STRAIGHT as f64).round() as u64,
+                    ));
+                }
                 None => raster.links_lost += 1,
             }
         }

@@ -4,11 +4,12 @@ use levelscope::api::{
     AbstractResponse, Engine, ExportRequest, GraphMethod, Hindrance, Request, Response, Status,
 };
 use levelscope::import::{self, scenario};
-use levelscope::scene::{Barrier, Level, Link, LinkKind, Place, Settings, Shape};
+use levelscope::scene::{Barrier, Body, Level, Link, LinkKind, Place, Settings, Shape};
 use serde_json::{Value, json};
 
 use crate::asking::{assert_refused, barrow, engine, request};
 use crate::levels::{assert_near, link, p, room, wall};
+use crate::storeys::deck_with_ramp;
 
 /// Two rooms with a door one cell wide, and a cell that touches one of them only at a corner.
 const MAP: &str =
@@ -113,12 +114,13 @@ fn stacked_floors_have_grids_of_their_own_which_stairs_join() {
 
 #[test]
 fn on_a_navmesh_that_overlaps_itself_the_grid_has_the_routes_that_the_mesh_has() {
-    let scene =
-        levelscope::scene::file::read(include_str!("../../www/samples/customs.levelscope.json")).unwrap();
+    let scene = deck_with_ramp().baked_for(Body { drop: 0.0, jump: 0.0, ..Body::default() });
     let engine = Engine::new(&scene.level, &scene.settings).unwrap();
     let fields = json!({"random": 60, "cell": 0.2});
     let [grid, frames, exact] = [GraphMethod::None, GraphMethod::Frame, GraphMethod::Corners]
         .map(|method| ask(&engine, method, fields.clone()));
+    assert_refused(&engine, &request("abstract", &[json!({"agent": 2})]), "wider body");
+    assert_eq!([grid.size.components, frames.size.components], [exact.size.components; 2]);
     assert!(grid.grid.floors > 1 && grid.lengths.iter().flatten().count() > 40);
     for ((grid, frames), exact) in grid.lengths.iter().zip(&frames.lengths).zip(&exact.lengths) {
         assert_eq!([grid.is_some(), frames.is_some()], [exact.is_some(); 2]);

@@ -11,6 +11,7 @@ import {
   type StrokeStyle,
 } from "../map/painter";
 import type { Sheet } from "../map/sheet";
+import { memo } from "../memo";
 
 /** Between two copies, and over each for its title, as a share of the level's longer side. */
 const GAP = 0.14;
@@ -74,6 +75,24 @@ export class Panes {
   }
 }
 
+/** In the form in which the engine sends them. */
+function withLifts(rows: Float64Array, lifts: Float64Array | undefined): Float64Array {
+  if (!lifts?.length) return rows;
+  const whole = new Float64Array(rows.length + lifts.length + 2);
+  whole.set(rows);
+  whole.set(lifts, rows.length);
+  whole.set([lifts.length, Number.NaN], rows.length + lifts.length);
+  return whole.subarray(0, rows.length);
+}
+
+/** The triangles that are not on a floor. The page veils those on the level itself, and a copy must match. */
+export const otherFloors = memo((triangles: Rows, floor: number): Rows => {
+  const lifts = triangles && liftsOf(triangles);
+  const others = (rows: Float64Array, width: number): Float64Array =>
+    rows.filter((_, i) => lifts?.[3 * Math.floor(i / width)] !== floor);
+  return lifts && withLifts(others(triangles, 6), others(lifts, 3));
+});
+
 /** The same rows give the same copy again, so that it stays uploaded. */
 const copies = new WeakMap<Float64Array, WeakMap<Point, Float64Array>>();
 
@@ -111,17 +130,9 @@ class MovedPainter extends Painter {
     const known = copies.get(rows) ?? new WeakMap<Point, Float64Array>();
     copies.set(rows, known);
     if (known.has(this.offset)) return known.get(this.offset);
-    const lifts = liftsOf(rows) ?? [];
-    const whole = new Float64Array(rows.length + (lifts.length > 0 ? lifts.length + 2 : 0));
-    for (let i = 0; i < rows.length; i++) {
-      const column = i % width;
-      whole[i] = (rows[i] ?? 0) + (column < width - (width % 2) ? (this.offset[column % 2] ?? 0) : 0);
-    }
-    if (lifts.length > 0) {
-      whole.set(lifts, rows.length);
-      whole.set([lifts.length, Number.NaN], rows.length + lifts.length);
-    }
-    known.set(this.offset, whole.subarray(0, rows.length));
+    const move = (value: number, i: number): number =>
+      value + (i % width < width - (width % 2) ? (this.offset[(i % width) % 2] ?? 0) : 0);
+    known.set(this.offset, withLifts(rows.map(move), liftsOf(rows)));
     return known.get(this.offset);
   }
 }

@@ -11,6 +11,7 @@ import type {
 import { paintLines } from "../balance/spawns";
 import { Clock } from "../clock";
 import type { Query, Work } from "../engine/query";
+import { VEIL } from "../map/contents";
 import { apart, type Drag } from "../map/gestures";
 import { rgba } from "../map/palette";
 import type { Sheet } from "../map/sheet";
@@ -20,7 +21,7 @@ import { choice, selectField, swatch } from "../ui/controls";
 import { count, figure } from "../ui/format";
 import { GraphLayer } from "./graph-layer";
 import { GraphTool } from "./graph-tool";
-import { Panes } from "./panes";
+import { otherFloors, Panes } from "./panes";
 import { colourOf, METHODS, titleOf } from "./workspace";
 
 type End = "start" | "goal";
@@ -239,6 +240,7 @@ export class SearchTool extends GraphTool implements Placer {
 
   paint(whole: Sheet): void {
     const [until, ends] = [this.#expanded, this.#ends.filter((end) => end !== undefined)];
+    const { storeys } = this.bench;
     this.#found.forEach((found, i) => {
       const sheet = this.#panes?.sheet(whole, i) ?? whole;
       const { painter, palette } = sheet;
@@ -248,6 +250,8 @@ export class SearchTool extends GraphTool implements Placer {
           painter.fill(rows ?? undefined, { colour, until: until + 0.5, fade: 0.5 }, "fog");
         }),
       );
+      if (i > 0 && storeys.active && storeys.drawn)
+        painter.fill(otherFloors(sheet.plan?.floor, storeys.floor), { colour: rgba(palette.page, VEIL) });
       if (until >= (found?.expanded[0] ?? 0))
         paintLines(sheet, [found?.trace?.route ?? []], rgba(palette.ink), 2.25);
       painter.discs(ends, [rgba(palette.paper), 14], [rgba(palette.ink), 11]);

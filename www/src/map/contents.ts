@@ -14,6 +14,8 @@ import { StoreyPainter } from "./storey-painter";
 import { roundUp, type Viewport } from "./viewport";
 
 const MOST_LABELS = 200;
+/** The opacity of what dims a floor under the chosen one. */
+export const VEIL = 0.62;
 /** The picture is laid out as a square of this many pixels, and then transformed into place. */
 export const PICTURE_BOX = 2048;
 
@@ -36,7 +38,7 @@ const markPins = memo((marks: Mark[]): Pin[] =>
 export function paintMap(bench: Workbench, viewport: Viewport, painter: Painter): void {
   const picture = bench.storeys.active ? new StoreyPainter(bench.storeys) : undefined;
   paintTool(bench, viewport, picture ?? painter);
-  picture?.paintPlan(painter, bench.subject.plan?.floor, rgba(bench.palette.page, 0.62));
+  picture?.paintPlan(painter, bench.subject.plan?.floor, rgba(bench.palette.page, VEIL));
 }
 
 export function paintTool({ tool, info, subject }: Workbench, { scale }: Viewport, painter: Painter): void {
