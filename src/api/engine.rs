@@ -1,5 +1,6 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
+#[cfg(not(slim))]
 use super::graphs;
 use super::heights::Sampled;
 use super::{
@@ -32,6 +33,7 @@ struct Kept {
     steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
     memory: Mutex<balance::Memory>,
     /// The side of a cell, if the level's file is a grid.
+    #[cfg(not(slim))]
     own_cell: Option<f64>,
     #[cfg(not(slim))]
     graphs: Mutex<graphs::Memory>,
@@ -56,6 +58,7 @@ impl Engine {
             roadmap: OnceLock::new(),
             steady: Mutex::default(),
             memory: Mutex::default(),
+            #[cfg(not(slim))]
             own_cell: level.cell,
             #[cfg(not(slim))]
             graphs: Mutex::default(),
@@ -88,6 +91,7 @@ impl Engine {
             | Request::Field(_) => self.graph().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Optimised => self.landmarks().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Frontier => self.graph().map(drop),
+            #[cfg(not(slim))]
             Request::Abstract(request) => graphs::prepare(self, request),
             Request::Explorability(_) => self.landmarks().map(drop),
             Request::Tour(TourRequest { roadmap, .. })
@@ -136,10 +140,15 @@ impl Engine {
             Request::Field(request) => balance::field(self, request),
             Request::Check { brief } => balance::check(self, brief),
             Request::Compare(request) => balance::comparison(self, request),
+            #[cfg(not(slim))]
             Request::Abstract(request) => graphs::abstraction(self, request),
+            #[cfg(not(slim))]
             Request::Graphs(request) => graphs::compare(self, request),
+            #[cfg(not(slim))]
             Request::Clearance(request) => graphs::clearance(self, request),
+            #[cfg(not(slim))]
             Request::PaperMap(map) => Ok(Job::done(Response::PaperMap { text: map.text()? })),
+            #[cfg(not(slim))]
             Request::Claim(request) => graphs::claim(request),
             Request::Export(request) => export::export(self, request),
             _ => unreachable!("`start` has answered the others"),
@@ -203,14 +212,13 @@ impl Engine {
         self.kept.memory.lock().expect("no request panics")
     }
 
+    #[cfg(not(slim))]
     pub(super) fn own_cell(&self) -> Option<f64> {
         self.kept.own_cell
     }
 
+    #[cfg(not(slim))]
     pub(super) fn graphs(&self) -> MutexGuard<'_, graphs::Memory> {
-        #[cfg(slim)]
-        unreachable!("the first screen's module would otherwise carry the code that frees them");
-        #[cfg(not(slim))]
         self.kept.graphs.lock().expect("no request panics")
     }
 

@@ -16,6 +16,7 @@ mod balance;
 mod engine;
 mod explore;
 mod export;
+#[cfg(not(slim))]
 mod graphs;
 mod heights;
 mod job;
@@ -27,6 +28,7 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(not(slim))]
 use crate::abstraction::PaperMap;
 use crate::balance::{Chokes, Comparison, Sightlines, Timings};
 use crate::scene::{Markers, Repair};
@@ -42,6 +44,7 @@ pub use explore::{
     TourResponse, Walk,
 };
 pub use export::{Cell, ExportFormat, ExportRequest, Network, write_csv};
+#[cfg(not(slim))]
 pub use graphs::{
     AbstractRequest, AbstractResponse, ClaimMap, ClaimRequest, ClaimResponse, ClearanceMap, ClearanceRequest,
     ClearanceResponse, GraphChoices, GraphCost, GraphMethod, GraphPicture, GraphSize, GraphsRequest,
@@ -114,17 +117,17 @@ pub enum Request {
     },
     #[cfg_attr(slim, serde(skip))]
     Compare(Box<CompareRequest>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Abstract(Box<AbstractRequest>),
     /// Compares every navigation graph of the level.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Graphs(Box<GraphsRequest>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Clearance(ClearanceRequest),
     /// Generates a MovingAI map. The level plays no part.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     PaperMap(PaperMap),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Claim(ClaimRequest),
     #[cfg_attr(slim, serde(skip))]
     Export(ExportRequest),
@@ -178,17 +181,17 @@ pub enum Response {
     Check(CheckResponse),
     #[cfg_attr(slim, serde(skip))]
     Compare(Comparison),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Abstract(Box<AbstractResponse>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Graphs(GraphsResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Clearance(ClearanceResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     PaperMap {
         text: String,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Claim(ClaimResponse),
     #[cfg_attr(slim, serde(skip))]
     Export {

@@ -124,7 +124,7 @@ impl DualSearch {
 
     fn priority(&self, graph: &DualGraph, node: NodeId, distance: f64) -> u64 {
         let left = |(goal, by_link): (Point, f64)| graph.spot(node).point.distance(goal).min(by_link);
-        (distance + self.aim.map_or(0.0, left)).to_bits()
+        (distance + self.aim.filter(|_| !cfg!(slim)).map_or(0.0, left)).to_bits()
     }
 
     fn set_out(&mut self, graph: &DualGraph, start: Spot) {

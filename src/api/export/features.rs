@@ -124,6 +124,7 @@ point(mesh.echo(camera.place), json!({"kind": "camera", "camera": number, "area_
             });
             meetings.chain(spawns).collect()
         }
+        #[cfg(not(slim))]
         (Request::Abstract(_) | Request::Clearance(_), _) => {
             return super::graphs::features(response, settings);
         }

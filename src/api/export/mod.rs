@@ -4,6 +4,7 @@
 
 mod balance;
 mod features;
+#[cfg(not(slim))]
 mod graphs;
 mod network;
 mod table;
@@ -12,9 +13,7 @@ mod tables;
 use serde::Deserialize;
 
 use super::job::Started;
-use super::{
-    AbstractRequest, Engine, FieldRequest, FloodRequest, Job, PathRequest, Request, Response, Status,
-};
+use super::{Engine, FieldRequest, FloodRequest, Job, PathRequest, Request, Response, Status};
 use crate::InputError;
 use crate::error::refuse;
 use crate::scene::Settings;
@@ -54,8 +53,9 @@ impl ExportFormat {
             (Self::Csv, Request::Field(field)) => {
                 Request::Field(Box::new(FieldRequest { samples: Some(true), ..*field }))
             }
+            #[cfg(not(slim))]
             (Self::GeoJson, Request::Abstract(graph)) => {
-                Request::Abstract(Box::new(AbstractRequest { routes: Some(true), ..*graph }))
+                Request::Abstract(Box::new(super::AbstractRequest { routes: Some(true), ..*graph }))
             }
             (_, request) => request,
         }
@@ -65,6 +65,7 @@ impl ExportFormat {
 impl ExportRequest {
     /// The file, from the responses to [`ExportFormat::detailed`] forms of the requests.
     pub fn write(&self, engine: &Engine, responses: &[Response]) -> Result<String, InputError> {
+        #[cfg(not(slim))]
         if matches!(self.format, ExportFormat::Json | ExportFormat::GraphMl) {
             let network = match &self.requests[..] {
                 [Request::Abstract(request)] => super::graphs::network(engine, request)?,
