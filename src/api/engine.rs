@@ -1,5 +1,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
+#[cfg(not(slim))]
+use super::graphs;
 use super::heights::Sampled;
 use super::{
     Job, Request, Response, StudyRequest, TourRequest, balance, explore, export, heights, level, sight,
@@ -32,6 +34,11 @@ struct Kept {
     steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
     memory: Mutex<balance::Memory>,
     prowl: Mutex<Option<Arc<stealth::Remembered>>>,
+    /// The side of a cell, if the level's file is a grid.
+    #[cfg(not(slim))]
+    own_cell: Option<f64>,
+    #[cfg(not(slim))]
+    graphs: Mutex<graphs::Memory>,
     /// Only if the level has heights.
     source: Option<(Level, Settings)>,
     sampled: OnceLock<Result<Sampled, InputError>>,
@@ -54,6 +61,10 @@ impl Engine {
             steady: Mutex::default(),
             memory: Mutex::default(),
             prowl: Mutex::default(),
+            #[cfg(not(slim))]
+            own_cell: level.cell,
+            #[cfg(not(slim))]
+            graphs: Mutex::default(),
             source,
             sampled: OnceLock::new(),
         };
@@ -90,6 +101,8 @@ impl Engine {
             | Request::Field(_) => self.graph().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Optimised => self.landmarks().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Frontier => self.graph().map(drop),
+            #[cfg(not(slim))]
+            Request::Abstract(request) => graphs::prepare(self, request),
             Request::Explorability(_) => self.landmarks().map(drop),
             Request::Tour(TourRequest { roadmap, .. })
             | Request::Study(StudyRequest { roadmap, .. })
@@ -149,6 +162,16 @@ impl Engine {
             Request::Seen { brief, points } => Ok(stealth::seen(self, brief, points)),
             Request::Sneak { brief } => Ok(stealth::sneak(self, brief)),
             Request::Prowl(request) => Ok(stealth::prowl(self, request)),
+            #[cfg(not(slim))]
+            Request::Abstract(request) => graphs::abstraction(self, request),
+            #[cfg(not(slim))]
+            Request::Graphs(request) => graphs::compare(self, request),
+            #[cfg(not(slim))]
+            Request::Clearance(request) => graphs::clearance(self, request),
+            #[cfg(not(slim))]
+            Request::PaperMap(map) => Ok(Job::done(Response::PaperMap { text: map.text()? })),
+            #[cfg(not(slim))]
+            Request::Claim(request) => graphs::claim(request),
             Request::Export(request) => export::export(self, request),
             _ => unreachable!("`start` has answered the others"),
         }
@@ -213,6 +236,16 @@ impl Engine {
 
     pub(super) fn last_prowl(&self) -> MutexGuard<'_, Option<Arc<stealth::Remembered>>> {
         self.kept.prowl.lock().expect("no request panics")
+    }
+
+    #[cfg(not(slim))]
+    pub(super) fn own_cell(&self) -> Option<f64> {
+        self.kept.own_cell
+    }
+
+    #[cfg(not(slim))]
+    pub(super) fn graphs(&self) -> MutexGuard<'_, graphs::Memory> {
+        self.kept.graphs.lock().expect("no request panics")
     }
 
     /// In the level's units a second.

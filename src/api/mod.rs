@@ -16,6 +16,8 @@ mod balance;
 mod engine;
 mod explore;
 mod export;
+#[cfg(not(slim))]
+mod graphs;
 mod heights;
 mod job;
 mod level;
@@ -29,6 +31,8 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(not(slim))]
+use crate::abstraction::PaperMap;
 use crate::balance::{Chokes, Comparison, Sightlines, Timings};
 use crate::scene::{Markers, Place, Repair};
 pub use balance::{
@@ -42,7 +46,13 @@ pub use explore::{
     RoadmapResponse, Start, StudyRequest, StudyResponse, SummaryRequest, SummaryResponse, TourRequest,
     TourResponse, Walk,
 };
-pub use export::{Cell, ExportFormat, ExportRequest, write_csv};
+pub use export::{Cell, ExportFormat, ExportRequest, Network, write_csv};
+#[cfg(not(slim))]
+pub use graphs::{
+    AbstractRequest, AbstractResponse, ClaimMap, ClaimRequest, ClaimResponse, ClearanceMap, ClearanceRequest,
+    ClearanceResponse, GraphChoices, GraphCost, GraphMethod, GraphPicture, GraphSize, GraphsRequest,
+    GraphsResponse, GridSummary, Hindrance, Queries, SearchPicture,
+};
 pub use heights::{Heights, SolidResponse};
 pub use job::{Job, Status};
 pub use level::{InfoResponse, PlanResponse, SnapRequest, SnapResponse};
@@ -144,6 +154,18 @@ pub enum Request {
     },
     #[cfg_attr(slim, serde(skip))]
     Prowl(ProwlRequest),
+    #[cfg(not(slim))]
+    Abstract(Box<AbstractRequest>),
+    /// Compares every navigation graph of the level.
+    #[cfg(not(slim))]
+    Graphs(Box<GraphsRequest>),
+    #[cfg(not(slim))]
+    Clearance(ClearanceRequest),
+    /// Generates a MovingAI map. The level plays no part.
+    #[cfg(not(slim))]
+    PaperMap(PaperMap),
+    #[cfg(not(slim))]
+    Claim(ClaimRequest),
     #[cfg_attr(slim, serde(skip))]
     Export(ExportRequest),
 }
@@ -196,6 +218,18 @@ pub enum Response {
     Check(CheckResponse),
     #[cfg_attr(slim, serde(skip))]
     Compare(Comparison),
+    #[cfg(not(slim))]
+    Abstract(Box<AbstractResponse>),
+    #[cfg(not(slim))]
+    Graphs(GraphsResponse),
+    #[cfg(not(slim))]
+    Clearance(ClearanceResponse),
+    #[cfg(not(slim))]
+    PaperMap {
+        text: String,
+    },
+    #[cfg(not(slim))]
+    Claim(ClaimResponse),
     #[cfg_attr(slim, serde(skip))]
     Patrols(PatrolsResponse),
     #[cfg_attr(slim, serde(skip))]

@@ -13,6 +13,7 @@ use levelscope::scene::{Camera, Lens, Place, Scene, Team};
 
 use crate::balance::Balance;
 use crate::explore::{self, CameraOptions, LimitOptions, RoadmapOptions, TourOptions};
+use crate::graphs::{Navigation, Paper};
 use crate::reading::Reading;
 use crate::stealth::Stealth;
 
@@ -115,6 +116,10 @@ pub enum Command {
     Balance(Balance),
     #[command(flatten)]
     Stealth(Stealth),
+    #[command(flatten)]
+    Navigation(Navigation),
+    #[command(flatten)]
+    Paper(Paper),
     /// Write the level, with its markers, settings and import choices, as a scene file
     Convert {
         #[command(flatten)]
@@ -133,7 +138,7 @@ pub enum Command {
         #[arg(long, value_name = "LENGTH")]
         fit: Option<usize>,
         /// What the link opens on
-        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "stealth", "guards", "manifolds", "gaps", "sneak", "edit"])]
+        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "stealth", "guards", "manifolds", "gaps", "sneak", "graphs", "search", "costs", "clearance", "edit"])]
         workspace: Option<String>,
     },
 }
@@ -202,6 +207,8 @@ impl Command {
         match self {
             Self::Balance(command) => command.common(),
             Self::Stealth(command) => command.common(),
+            Self::Navigation(command) => command.common(),
+            Self::Paper(_) => unreachable!("it takes no level, and has been run"),
             Self::Info(common)
             | Self::View { common, .. }
             | Self::Coverage { common, .. }
@@ -229,7 +236,8 @@ impl Command {
         Ok(match self {
             Self::Balance(command) => command.request(scene)?,
             Self::Stealth(command) => command.request(scene)?,
-            Self::Info(_) | Self::Convert { .. } | Self::Link { .. } => Request::Info,
+            Self::Navigation(command) => command.request(scene)?,
+            Self::Info(_) | Self::Convert { .. } | Self::Link { .. } | Self::Paper(_) => Request::Info,
             Self::View { eyes, shapes, .. } => {
                 Request::View(ViewRequest { cameras: eyes.cameras(scene)?, shapes: *shapes })
             }

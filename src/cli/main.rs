@@ -6,6 +6,8 @@ mod balance_report;
 mod explore;
 mod explore_report;
 mod files;
+mod graphs;
+mod graphs_report;
 mod link;
 mod points;
 mod reading;
@@ -57,6 +59,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
+    if let Command::Paper(command) = &arguments.command {
+        return command.run(arguments.json).map(|()| ExitCode::SUCCESS);
+    }
     let common = arguments.command.common();
     let Imported { mut scene, mut repairs, layers, space, .. } = common.reading.open(&common.level)?;
     if let Command::Link { page, fit, workspace, .. } = &arguments.command {
@@ -67,8 +72,12 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
         return print(arguments.json, &link, |out| link.report(out)).map(|()| ExitCode::SUCCESS);
     }
     let exports = [(ExportFormat::Csv, &common.csv), (ExportFormat::GeoJson, &common.geojson)];
-    let mesh = if let Command::Stealth(command) = &arguments.command { command.mesh_out()? } else { None };
-    let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?))).chain(mesh);
+    let own = match &arguments.command {
+        Command::Stealth(command) => command.mesh_out()?,
+        Command::Navigation(command) => command.graph_file(),
+        _ => None,
+    };
+    let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?))).chain(own);
     let request = arguments.command.request(&mut scene)?;
     let (settings, name) = (scene.settings, scene.name.clone());
     let request = exports.clone().fold(request, |request, (format, _)| format.detailed(request));

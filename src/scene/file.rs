@@ -100,8 +100,9 @@ pub(super) fn tree(
             || rules.iter().any(|rule| matches!(rule, Rule::UnseenRoute { .. } | Rule::Watched { .. }))
     };
     let baseline = view.as_ref().and_then(|view| view.baseline.as_ref());
-    let is_new =
-        is_new(&markers, &questions.rules) || baseline.is_some_and(|old| is_new(&old.markers, &old.rules));
+    let is_new = level.cell.is_some()
+        || is_new(&markers, &questions.rules)
+        || baseline.is_some_and(|old| old.level.cell.is_some() || is_new(&old.markers, &old.rules));
     let file = SceneFile {
         schema: None,
         format: FORMAT.into(),

@@ -20,6 +20,12 @@ pub fn import_patrol(
     to_js(&crate::api::read_patrol(name, bytes, &from_js(scene)?)?)
 }
 
+/// Reads a MovingAI `.scen` file, or a table of pairs of cells.
+#[wasm_bindgen(js_name = readScenario, unchecked_return_type = "api.Scenario")]
+pub fn read_scenario(name: &str, bytes: &[u8]) -> Result<JsValue, JsValue> {
+    to_js(&import::scenario::read(name, bytes)?)
+}
+
 /// Reads the level among files that came together, as a new revision of a scene if one is given.
 #[wasm_bindgen(js_name = importLevel, unchecked_return_type = "api.Imported")]
 pub fn import_level(

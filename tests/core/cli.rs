@@ -323,3 +323,24 @@ fn guards_from_a_table_have_a_manifold_gaps_and_a_route_past_them() {
         assert!(status == 2 && errors.contains(words), "{errors}");
     }
 }
+
+#[test]
+fn a_generated_map_is_abstracted_routed_on_and_exported() {
+    std::fs::remove_file(folder().join("a.map")).ok();
+    assert_eq!(run("generate-map --kind Circles --side 64 --out a.map").0, 0);
+    assert!(run("generate-map --out a.map").2.contains("exists"));
+    std::fs::write(folder().join("a.scen"), "version 1\n0 a.map 64 64 0 0 63 0 63\n").unwrap();
+    let found = answer("abstract a.map --scen a.scen --from 0.5,0.5 --to -3,2 --out a.graphml");
+    assert_eq!(
+        json!([found["method"], found["components"], found["lengths"]]),
+        json!(["frame", 1, [63.0, null]])
+    );
+    assert_eq!(
+        json!(std::fs::read_to_string(folder().join("a.graphml")).unwrap().matches("<node ").count()),
+        found["nodes"]
+    );
+    assert_eq!(answer("graphs a.map --random 5")["graphs"][0]["routes"], 5);
+    assert!(run("clearance a.map").1.contains("frame size         3"));
+    let (status, _, errors) = run("abstract a.map --cell-size 0.001");
+    assert!(status == 2 && errors.contains("smallest size that fits is 0.0157"), "{errors}");
+}

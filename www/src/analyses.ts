@@ -8,6 +8,10 @@ import { TimingTool } from "./balance/timing-tool";
 import { CameraTool } from "./explore/camera-tool";
 import { StudyTool } from "./explore/study-tool";
 import { SummaryTool } from "./explore/summary-tool";
+import { ClaimTool } from "./graphs/claim-tool";
+import { ClearanceTool } from "./graphs/clearance-tool";
+import { CostTool } from "./graphs/cost-tool";
+import { SearchTool } from "./graphs/search-tool";
 import { GapTool } from "./stealth/gap-tool";
 import { GuardTool } from "./stealth/guard-tool";
 import { ManifoldTool } from "./stealth/manifold-tool";
@@ -32,5 +36,9 @@ export function addAnalyses(bench: Workbench): void {
     gaps: new GapTool(bench),
     sneak: new SneakTool(bench),
     "stealth-rules": new RuleTool(bench),
+    search: new SearchTool(bench),
+    costs: new CostTool(bench),
+    clearance: new ClearanceTool(bench),
+    claim: new ClaimTool(bench),
   });
 }

@@ -2,5 +2,6 @@
 export { addAnalyses } from "./analyses";
 export { SAMPLE_TEXTS } from "./document/sample-texts";
 export { PENS } from "./edit/pens";
+export { openScenario } from "./graphs/dropping";
 export { EditTool } from "./tools/edit-tool";
 export { ImportTool } from "./tools/import-tool";

@@ -4,6 +4,9 @@
 
 mod balance;
 mod features;
+#[cfg(not(slim))]
+mod graphs;
+mod network;
 mod solids;
 mod stealth;
 mod table;
@@ -19,6 +22,7 @@ use super::{
 use crate::InputError;
 use crate::error::refuse;
 use crate::scene::Settings;
+pub use network::Network;
 pub use table::{Cell, write_csv};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -30,6 +34,9 @@ pub enum ExportFormat {
     /// Of manifolds, as is glTF.
     Obj,
     Gltf,
+    /// A navigation graph's nodes and edges.
+    Json,
+    GraphMl,
 }
 
 /// Answers other requests, and writes their answers as one file.
@@ -61,6 +68,10 @@ impl ExportFormat {
             (Self::Obj | Self::Gltf, Request::Manifold(manifold)) => {
                 Request::Manifold(ManifoldRequest { mesh: Some(true), ..manifold })
             }
+            #[cfg(not(slim))]
+            (Self::GeoJson, Request::Abstract(graph)) => {
+                Request::Abstract(Box::new(super::AbstractRequest { routes: Some(true), ..*graph }))
+            }
             (_, request) => request,
         }
     }
@@ -69,6 +80,15 @@ impl ExportFormat {
 impl ExportRequest {
     /// The file, from the responses to [`ExportFormat::detailed`] forms of the requests.
     pub fn write(&self, engine: &Engine, responses: &[Response]) -> Result<String, InputError> {
+        #[cfg(not(slim))]
+        if matches!(self.format, ExportFormat::Json | ExportFormat::GraphMl) {
+            let network = match &self.requests[..] {
+                [Request::Abstract(request)] => super::graphs::network(engine, request)?,
+                _ => refuse!("only one navigation graph can be written as JSON or GraphML"),
+            };
+            let network = Network { metres_per_unit: self.settings.metres_per_unit, ..network };
+            return Ok(if self.format == ExportFormat::Json { network.json() } else { network.graphml() });
+        }
         let answers = self.requests.iter().zip(responses);
         if matches!(self.format, ExportFormat::Obj | ExportFormat::Gltf) {
             return solids::write(self.format, responses, &self.settings);

@@ -5,6 +5,7 @@ import type {
   Level,
   Request,
   Response,
+  Scenario,
   Scene,
   SceneLink,
   Settings,
@@ -30,6 +31,7 @@ export type ResponseOf<K extends Kind> = Extract<Response, { type: K }> & { term
 export interface Errands {
   open(files: File[], choices: Choices, revises?: Scene): Promise<Imported>;
   readPatrols(files: File[], scene: Scene): Promise<Guard[][]>;
+  readScenario(file: File): Promise<Scenario>;
   writeScene(scene: Scene): Promise<string>;
   readLink(text: string): Promise<Scene>;
   writeLink(scene: Scene, length?: number): Promise<SceneLink>;

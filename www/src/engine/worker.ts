@@ -135,6 +135,10 @@ const ERRANDS: Errands = {
         return importer.importPatrol(file.name, bytes, scene);
       }),
     ),
+  async readScenario(file) {
+    const bytes = await bytesOf(file);
+    return importer.readScenario(file.name, bytes);
+  },
   writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),
   writeLink: (scene, length) => loaded("full").then(() => full.writeLink(scene, length)),

@@ -13,6 +13,8 @@ const TYPES = {
   geojson: "application/geo+json",
   obj: "model/obj",
   gltf: "model/gltf+json",
+  json: "application/json",
+  graphml: "application/graphml+xml",
 };
 
 type Make = (progress: (share: number) => void, signal: AbortSignal) => Promise<Blob>;

@@ -15,6 +15,10 @@ export type ToolName =
   | "gaps"
   | "sneak"
   | "stealth-rules"
+  | "search"
+  | "costs"
+  | "clearance"
+  | "claim"
   | "edit";
 
 /** Each workspace, with its tools. */
@@ -48,6 +52,15 @@ export const WORKSPACES: [string, [ToolName, string][]][] = [
       ["gaps", "Gaps"],
       ["sneak", "Route"],
       ["stealth-rules", "Rules"],
+    ],
+  ],
+  [
+    "Graphs",
+    [
+      ["search", "Search"],
+      ["costs", "Costs"],
+      ["clearance", "Clearance"],
+      ["claim", "Paper"],
     ],
   ],
   ["Edit", [["edit", "Edit"]]],

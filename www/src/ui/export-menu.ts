@@ -7,7 +7,14 @@ import { icon } from "./icons";
 
 type Action = (saving: typeof Saving) => Promise<void>;
 
-const FORMATS = { csv: "CSV", geojson: "GeoJSON", obj: "OBJ", gltf: "glTF" };
+const FORMATS = {
+  csv: "CSV",
+  geojson: "GeoJSON",
+  json: "JSON",
+  graphml: "GraphML",
+  obj: "OBJ",
+  gltf: "glTF",
+};
 
 /** Every picture, table and shape of the current tool. What writes them loads on first use. */
 export function exportMenu(studio: Studio, root: ParentNode): TemplateResult {
