@@ -31,6 +31,7 @@ pub mod mesh;
 pub mod meter;
 pub mod scene;
 pub mod sight;
+pub mod trails;
 pub mod walk;
 
 #[cfg(any(target_arch = "wasm32", feature = "bindings"))]

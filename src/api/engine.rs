@@ -30,6 +30,7 @@ struct Kept {
     /// What the cameras that stayed put in the last request see.
     steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
     memory: Mutex<balance::Memory>,
+    trails: Mutex<super::trails::Memory>,
     /// Only if the level has heights.
     source: Option<(Level, Settings)>,
     sampled: OnceLock<Result<Sampled, InputError>>,
@@ -51,6 +52,7 @@ impl Engine {
             roadmap: OnceLock::new(),
             steady: Mutex::default(),
             memory: Mutex::default(),
+            trails: Mutex::default(),
             source,
             sampled: OnceLock::new(),
         };
@@ -81,6 +83,7 @@ impl Engine {
             Request::Tour(tour) if tour.strategy == Strategy::Optimised => self.landmarks().map(drop),
             Request::Tour(tour) if tour.strategy == Strategy::Frontier => self.graph().map(drop),
             Request::Explorability(_) => self.landmarks().map(drop),
+            Request::SampledRoadmap(_) => self.landmarks().map(drop),
             Request::Tour(TourRequest { roadmap, .. })
             | Request::Study(StudyRequest { roadmap, .. })
             | Request::Roadmap(roadmap)
@@ -128,6 +131,11 @@ impl Engine {
             Request::Check { brief } => balance::check(self, brief),
             Request::Compare(request) => balance::comparison(self, request),
             Request::Export(request) => export::export(self, request),
+            Request::Trails(_)
+            | Request::TrailMatch { .. }
+            | Request::SampledRoadmap(_)
+            | Request::RoadmapStudy(_)
+            | Request::Environment(_) => super::trails::start(self, request),
             _ => unreachable!("`start` has answered the others"),
         }
     }
@@ -187,6 +195,10 @@ impl Engine {
 
     pub(super) fn memory(&self) -> MutexGuard<'_, balance::Memory> {
         self.kept.memory.lock().expect("no request panics")
+    }
+
+    pub(super) fn trail_memory(&self) -> MutexGuard<'_, super::trails::Memory> {
+        self.kept.trails.lock().expect("no request panics")
     }
 
     /// In the level's units a second.

@@ -158,6 +158,7 @@ impl Engine {
                 }
             }
             Request::Shares(_) => shares,
+            Request::Trails(request) if request.parts.contains(&super::TrailPart::Coverage) => rays,
             Request::Field(request) => {
                 let (arena, mut names, mut found) =
                     (self.arena(&request.brief).ok()?, vec![request.name.clone()], none);

@@ -22,12 +22,15 @@ mod level;
 mod link;
 mod rows;
 mod sight;
+mod trails;
 mod walk;
 
 use serde::{Deserialize, Serialize};
 
 use crate::balance::{Chokes, Comparison, Sightlines, Timings};
-use crate::scene::{Markers, Repair};
+use crate::geometry::Point;
+use crate::scene::{Alignment, Markers, Repair, Scene};
+use crate::trails::Environment;
 pub use balance::{
     Avoid, Brief, CheckResponse, CompareRequest, FieldRequest, FieldResponse, Figures, RulerRequest,
     RulerResponse, SharesRequest, Watchers,
@@ -46,6 +49,10 @@ pub use level::{InfoResponse, PlanResponse, SnapRequest, SnapResponse};
 pub use link::link_within;
 pub use rows::Rows;
 pub use sight::{CoverageRequest, CoverageResponse, ViewRequest, ViewResponse};
+pub use trails::{
+    AreaVisits, RoadmapStudyRequest, SampledRoadmapRequest, SampledRoadmapResponse, Suite, TrailCluster,
+    TrailCoverage, TrailFlow, TrailHeat, TrailPart, TrailsRequest, TrailsResponse, Trial,
+};
 pub use walk::{FloodGrid, FloodPicture, FloodRequest, FloodResponse, Meeting, PathRequest, PathResponse};
 
 // The first screen's module cannot read or write what it skips, and hands it on to the full one.
@@ -109,6 +116,21 @@ pub enum Request {
     Compare(Box<CompareRequest>),
     #[cfg_attr(slim, serde(skip))]
     Export(ExportRequest),
+    #[cfg_attr(slim, serde(skip))]
+    Trails(Box<TrailsRequest>),
+    /// The alignment that moves what now lies at the first point of each match onto its second.
+    #[cfg_attr(slim, serde(skip))]
+    TrailMatch {
+        alignment: Alignment,
+        matches: [[Point; 2]; 2],
+    },
+    #[cfg_attr(slim, serde(skip))]
+    SampledRoadmap(Box<SampledRoadmapRequest>),
+    #[cfg_attr(slim, serde(skip))]
+    RoadmapStudy(Box<RoadmapStudyRequest>),
+    /// One of Samperi's test environments. It has nothing to do with the engine's level.
+    #[cfg_attr(slim, serde(skip))]
+    Environment(Environment),
 }
 
 /// Has the variant of its request.
@@ -162,5 +184,21 @@ pub enum Response {
     #[cfg_attr(slim, serde(skip))]
     Export {
         text: String,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    Trails(Box<TrailsResponse>),
+    #[cfg_attr(slim, serde(skip))]
+    TrailMatch {
+        alignment: Alignment,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    SampledRoadmap(Box<SampledRoadmapResponse>),
+    #[cfg_attr(slim, serde(skip))]
+    RoadmapStudy {
+        trials: Vec<Trial>,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    Environment {
+        scene: Box<Scene>,
     },
 }

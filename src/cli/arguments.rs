@@ -14,6 +14,7 @@ use levelscope::scene::{Camera, Lens, Place, Scene, Team};
 use crate::balance::Balance;
 use crate::explore::{self, CameraOptions, LimitOptions, RoadmapOptions, TourOptions};
 use crate::reading::Reading;
+use crate::trails::Playtests;
 
 /// Who can see what, who gets where first, and how long a level takes to explore.
 ///
@@ -112,6 +113,8 @@ pub enum Command {
     },
     #[command(flatten)]
     Balance(Balance),
+    #[command(flatten)]
+    Playtests(Box<Playtests>),
     /// Write the level, with its markers, settings and import choices, as a scene file
     Convert {
         #[command(flatten)]
@@ -130,7 +133,7 @@ pub enum Command {
         #[arg(long, value_name = "LENGTH")]
         fit: Option<usize>,
         /// What the link opens on
-        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "edit"])]
+        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "trails", "traffic", "areas", "seen", "roadmap", "trials", "edit"])]
         workspace: Option<String>,
     },
 }
@@ -198,6 +201,7 @@ impl Command {
     pub fn common(&self) -> &Common {
         match self {
             Self::Balance(command) => command.common(),
+            Self::Playtests(command) => command.common(),
             Self::Info(common)
             | Self::View { common, .. }
             | Self::Coverage { common, .. }
@@ -224,6 +228,7 @@ impl Command {
     pub fn request(&self, scene: &mut Scene) -> Result<Request, InputError> {
         Ok(match self {
             Self::Balance(command) => command.request(scene)?,
+            Self::Playtests(command) => command.request(scene)?,
             Self::Info(_) | Self::Convert { .. } | Self::Link { .. } => Request::Info,
             Self::View { eyes, shapes, .. } => {
                 Request::View(ViewRequest { cameras: eyes.cameras(scene)?, shapes: *shapes })

@@ -41,6 +41,9 @@ pub fn level_with(path: &Path, others: &[PathBuf], choices: &Choices) -> Result<
             .map(|name| path.with_file_name("").join(name));
         read(places.iter().find(|place| place.is_file()).ok_or_else(|| InputError::missing(name))?)
     };
+    if let Some(scene) = crate::trails::environment(path) {
+        return scene.map(Imported::from);
+    }
     match as_link(path) {
         Some(link) => link::read(link).map(Imported::from),
         None => {

@@ -11,6 +11,8 @@ mod points;
 mod reading;
 mod report;
 mod space;
+mod trails;
+mod trails_report;
 
 use std::io::{BufWriter, ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;
@@ -66,6 +68,9 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
     }
     let exports = [(ExportFormat::Csv, &common.csv), (ExportFormat::GeoJson, &common.geojson)];
     let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?)));
+    let roadmap =
+        if let Command::Playtests(command) = &arguments.command { command.graph_file() } else { None };
+    let exports = exports.chain(roadmap);
     let request = arguments.command.request(&mut scene)?;
     let (settings, name) = (scene.settings, scene.name.clone());
     let request = exports.clone().fold(request, |request, (format, _)| format.detailed(request));
@@ -110,6 +115,7 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
                 | Response::Check(_)
                 | Response::Field(_)
                 | Response::Compare(_)
+                | Response::Trails(_)
         )
     {
         eprintln!(

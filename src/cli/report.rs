@@ -40,6 +40,9 @@ pub fn write(out: &mut impl Write, mesh: &Mesh, request: &Request, response: &Re
         (_, Response::Study(study)) => explore_report::study(out, study),
         (_, Response::Explorability(found)) => explore_report::explorability(out, mesh, found),
         (Request::Flood(request), Response::Flood(flood)) => write_flood(out, mesh, request, flood),
+        (_, Response::Trails(found)) => crate::trails_report::trails(out, found),
+        (_, Response::SampledRoadmap(found)) => crate::trails_report::roadmap(out, mesh, found),
+        (_, Response::RoadmapStudy { trials }) => crate::trails_report::study(out, trials),
         _ => crate::balance_report::write(out, mesh, request, response),
     }
 }

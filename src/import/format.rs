@@ -31,6 +31,8 @@ pub enum Format {
     Obj,
     /// A Counter-Strike navmesh, or its spawns.
     Awpy,
+    /// Playtest trails, with no level.
+    Trails,
 }
 
 impl Format {

@@ -18,6 +18,7 @@ mod space;
 mod svg;
 pub mod table;
 mod tiled;
+pub mod trails;
 mod universal_vtt;
 mod unmarked;
 mod wkt;
@@ -76,7 +77,7 @@ pub fn open_with(
 }
 
 /// Reads a level from the first file. Any others are further parts of a 3D level: its navmesh, its
-/// geometry or its spawns.
+/// geometry or its spawns. Any of them may hold trails instead.
 ///
 /// # Panics
 /// If there is no file.
@@ -86,7 +87,11 @@ pub fn open_parts(
     choices: &Choices,
     progress: Progress,
 ) -> Result<Imported, InputError> {
-    read(files, companions, choices, progress).map_err(|error| error.within(files[0].0))
+    let (trails, level): (Vec<_>, Vec<_>) =
+        files.iter().partition(|(_, bytes)| identify(bytes).is_ok_and(|found| found.0 == Format::Trails));
+    let Some((name, _)) = level.first() else { return trails::on_open_ground(&trails) };
+    let mut imported = read(&level, companions, choices, progress).map_err(|error| error.within(name))?;
+    trails::add_to(&mut imported.scene, &trails).map(|()| imported)
 }
 
 /// Finds the level among files that came together, without their folders, and reads it.
@@ -105,15 +110,16 @@ pub fn open_together_with(
         (0..files.len()).filter(|&i| formats[i].is_some_and(wanted)).collect::<Vec<_>>()
     };
     // A picture is the level only if nothing else is.
-    let mut levels = Some(having(|format| format != Format::Picture))
+    let mut levels = Some(having(|format| !matches!(format, Format::Picture | Format::Trails)))
         .filter(|levels| !levels.is_empty())
-        .unwrap_or_else(|| having(|_| true));
+        .unwrap_or_else(|| having(|format| format == Format::Picture));
     levels.sort_by_key(|&i| formats[i] == Some(Format::Awpy) && space::are_spawns(&files[i].1));
     if let [first, second, ..] = levels[..]
         && having(Format::is_3d).len() < levels.len()
     {
         refuse!("{} and {} are both levels. Open one at a time", files[first].0, files[second].0);
     }
+    levels.extend(having(|format| format == Format::Trails));
     if files.is_empty() {
         refuse!("no file was given");
     } else if levels.is_empty() {
@@ -136,7 +142,7 @@ fn identify(bytes: &[u8]) -> Result<(Format, Cow<'_, str>), InputError> {
         return Ok((Format::Gltf, "".into()));
     }
     let text = text(bytes)?;
-    Ok((format::of_text(&text)?, text))
+    Ok((if trails::recognises(&text) { Format::Trails } else { format::of_text(&text)? }, text))
 }
 
 fn read(
@@ -169,7 +175,9 @@ fn read(
         Format::Tiled => tiled::read(&text, companions, drawing),
         Format::Ldtk => ldtk::read(&text, companions, drawing),
         Format::UniversalVtt => universal_vtt::read(&text, drawing),
-        Format::Scene | Format::Gltf | Format::Obj | Format::Awpy => unreachable!("these are read whole"),
+        Format::Scene | Format::Trails | Format::Gltf | Format::Obj | Format::Awpy => {
+            unreachable!("these are read whole")
+        }
     };
     match format {
         Format::Gltf | Format::Obj | Format::Awpy => {

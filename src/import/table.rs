@@ -1,6 +1,6 @@
 //! Tables of numbers, as spreadsheets and people write them.
 
-use super::cells::{Numbers, PREAMBLE, Row, SEPARATORS, rows};
+use super::cells::{Numbers, PREAMBLE, Row, SEPARATORS, is_error, is_total, rows};
 use crate::InputError;
 use crate::error::refuse;
 
@@ -41,15 +41,10 @@ fn read_text<const N: usize>(text: &str, columns: [&str; N]) -> Result<Vec<[f64;
     let is_id = |row: &Row| {
         !places.contains(&0) && row.cells.len() > N && row.cells[0][1..].starts_with(char::is_alphanumeric)
     };
-    let is_error = |row: &Row| {
-        row.cells[0].ends_with(['!', '?']) && !row.cells[0].contains(' ') || row.cells[0] == "#N/A"
-    };
-    let is_total = |row: &Row| {
-        ["total", "sum", "average", "mean"].iter().any(|word| row.cells[0].eq_ignore_ascii_case(word))
-    };
     // A spreadsheet's `#DIV/0!` is no comment either, and is refused below.
-    let is_comment =
-        |row: &Row| is_total(row) || (row.cells[0].starts_with('#') && !is_id(row) && !is_error(row));
+    let is_comment = |row: &Row| {
+        is_total(&row.cells[0]) || (row.cells[0].starts_with('#') && !is_id(row) && !is_error(&row.cells[0]))
+    };
     let body: Vec<Row> = rows(text, separator)
         .filter(|row| row.line > header.line && !is_header(row) && !is_comment(row))
         .collect();

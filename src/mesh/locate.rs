@@ -104,6 +104,20 @@ impl Mesh {
         self.cells.at(point).iter().copied().filter(holds).map(move |triangle| Spot { point, triangle })
     }
 
+    /// Adds the spot on each floor that holds a point exactly.
+    #[inline]
+    pub fn spots_at(&self, point: Point, spots: &mut Vec<Spot>) {
+        let known = spots.len();
+        for &triangle in self.cells.at(point).iter().filter(|&&t| triangle_contains(self.corners(t), point)) {
+            if spots[known..].iter().all(|spot| self.floor(spot.triangle) != self.floor(triangle)) {
+                spots.push(Spot { point, triangle });
+            }
+            if self.up.is_none() {
+                break;
+            }
+        }
+    }
+
     fn locate_beside(&self, place: Place, side: Point) -> Option<Spot> {
         let probe = place.at + side.unit() * (4.0 * self.tolerance);
         let beside = self.holders(probe, place.floor).next().filter(|_| probe.is_finite())?;

@@ -20,6 +20,13 @@ pub struct MeshLink {
     pub length: f64,
 }
 
+impl MeshLink {
+    /// As a distance at a walking pace.
+    pub fn cost(&self, pace: f64) -> f64 {
+        self.seconds * pace + self.length
+    }
+}
+
 /// A level, meshed for sight and for walking. With plain walls and no body radius, the three
 /// meshes are one.
 #[derive(Debug)]

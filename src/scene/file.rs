@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Level, Markers, Picture, Questions, Scene, Settings, Source, Viewing};
+use super::{Level, Markers, Picture, Questions, Scene, Settings, Source, Trails, Viewing};
 use crate::InputError;
 use crate::error::refuse;
 
@@ -43,6 +43,9 @@ pub struct SceneFile {
     picture: Option<Picture>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     view: Option<Viewing>,
+    #[cfg_attr(not(page_only), serde(default, skip_serializing_if = "Option::is_none"))]
+    #[cfg_attr(page_only, serde(skip))]
+    trails: Option<Trails>,
 }
 
 /// The keys that every version has, and that are read before any other.
@@ -77,9 +80,9 @@ pub fn read_with<E: Display>(
             "it is a version {version} scene, and this Levelscope reads up to version {VERSION}. Use a newer one"
         );
     }
-    let SceneFile { name, settings, markers, questions, level, source, picture, view, .. } =
+    let SceneFile { name, settings, markers, questions, level, source, picture, view, trails, .. } =
         whole().map_err(damaged)?;
-    let scene = Scene { name, level, markers, settings, questions, source, picture, view };
+    let scene = Scene { name, level, markers, settings, questions, source, picture, view, trails };
     scene.validate()?;
     Ok(scene)
 }
@@ -92,7 +95,7 @@ pub fn write(scene: Scene) -> String {
 }
 
 pub(super) fn tree(
-    Scene { name, level, markers, settings, questions, source, picture, view }: Scene,
+    Scene { name, level, markers, settings, questions, source, picture, view, trails }: Scene,
 ) -> Value {
     let file = SceneFile {
         schema: None,
@@ -106,6 +109,7 @@ pub(super) fn tree(
         source,
         picture,
         view,
+        trails,
     };
     serde_json::to_value(file).expect("a scene has only string keys")
 }

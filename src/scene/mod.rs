@@ -10,6 +10,7 @@ mod repair;
 mod sketch;
 mod source;
 mod terrain;
+mod trails;
 mod viewing;
 
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,10 @@ pub use repair::Repair;
 pub use sketch::{Figure, Form, Hit, Part, Sketch};
 pub use source::{Body, Choices, Role, Source};
 pub use terrain::{Gap, Geometry, MOST_NAVMESH_TRIANGLES, MOST_TRIANGLES, Terrain, Up};
+pub use trails::{
+    Alignment, Log, LoggedEvent, LoggedWalker, MOST_TRAIL_POINTS, Recording, Simulation, TrailColumn,
+    TrailColumns, TrailFilter, TrailReport, Trails,
+};
 pub use viewing::{ToolOption, Viewing};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +52,10 @@ pub struct Scene {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]
     pub view: Option<Viewing>,
+    #[cfg_attr(not(page_only), serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(page_only, serde(skip))]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Trails>", optional))]
+    pub trails: Option<Trails>,
 }
 
 impl Scene {
@@ -59,6 +68,7 @@ impl Scene {
             .iter()
             .try_for_each(|terrain| terrain.check_scale(self.settings.metres_per_unit))?;
         self.markers.cameras.iter().try_for_each(|camera| camera.lens.validate())?;
+        self.trails.iter().filter(|_| !cfg!(page_only)).try_for_each(Trails::validate)?;
         // Any other address would have the page fetch it, and so tell its host that the level was opened.
         let embedded = |picture: &Picture| {
             Picture::TYPES.iter().any(|kind| picture.data.starts_with(&format!("data:image/{kind};base64,")))

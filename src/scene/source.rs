@@ -184,7 +184,12 @@ impl Scene {
                 heights.extend(self.level.heights.iter().skip(heights.len()));
             }
         }
+        let mut trails = self.trails.clone();
+        for recording in new.trails.take().into_iter().flat_map(|trails| trails.recordings) {
+            trails.get_or_insert_default().add(recording);
+        }
         Scene {
+            trails,
             name: self.name.clone(),
             settings,
             questions: self.questions.clone(),

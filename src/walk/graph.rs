@@ -98,11 +98,7 @@ impl Graph {
         };
         let jumps = links
             .iter()
-            .map(|link| Jump {
-                from: add(link.from),
-                to: add(link.to),
-                cost: link.seconds * pace + link.length,
-            })
+            .map(|link| Jump { from: add(link.from), to: add(link.to), cost: link.cost(pace) })
             .collect();
         spots.extend(stops);
         let holders = (corners.len()..spots.len()).flat_map(|stop| {

@@ -30,3 +30,12 @@ pub fn import_level(
     }
     to_js(&imported)
 }
+
+#[wasm_bindgen(js_name = readTrails, unchecked_return_type = "api.TrailReading")]
+pub fn read_trails(
+    name: &str,
+    bytes: &[u8],
+    #[wasm_bindgen(unchecked_param_type = "api.TrailReport['chosen']")] columns: JsValue,
+) -> Result<JsValue, JsValue> {
+    to_js(&import::trails::TrailReading::new(name, bytes, &from_js(columns)?))
+}

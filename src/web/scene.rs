@@ -7,7 +7,14 @@ use crate::scene::file;
 /// Takes a scene file that is already parsed, which keeps a JSON parser out of the first download.
 #[wasm_bindgen(js_name = readScene, unchecked_return_type = "api.Scene")]
 pub fn read_scene(parsed: JsValue) -> Result<JsValue, JsValue> {
-    to_js(&file::read_with(from_value(parsed.clone()), || from_value(parsed))?)
+    let scene = to_js(&file::read_with(from_value(parsed.clone()), || from_value(parsed.clone()))?)?;
+    // The first module has no code for trails, and hands them on as they are. Each request checks them.
+    let key = JsValue::from("trails");
+    let trails = js_sys::Reflect::get(&parsed, &key)?;
+    if cfg!(page_only) && trails.is_object() {
+        js_sys::Reflect::set(&scene, &key, &trails)?;
+    }
+    Ok(scene)
 }
 
 #[cfg(feature = "full")]

@@ -58,6 +58,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     types.visit::<api::Request>();
     types.visit::<api::Response>();
     types.visit::<import::Imported>();
+    types.visit::<import::trails::TrailReading>();
     types.visit::<scene::Figure>();
     types.visit::<api::Limits>();
     types.visit::<scene::Hit>();

@@ -199,7 +199,7 @@ fn describe(
     })
 }
 
-fn spread(tiling: &Tiling, values: &[f64], colours: Option<&[f64]>) -> Figures {
+pub(in crate::api) fn spread(tiling: &Tiling, values: &[f64], colours: Option<&[f64]>) -> Figures {
     let known = || values.iter().zip(&tiling.weights).filter(|(value, _)| !value.is_nan());
     let area = known().filter(|(value, _)| **value != 0.0).fold(0.0, |sum, (_, weight)| sum + weight);
     let mean = known().map(|(value, weight)| value * weight).sum::<f64>()

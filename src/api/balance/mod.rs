@@ -13,7 +13,7 @@ use crate::error::refuse;
 use crate::mesh::VertexId;
 use crate::scene::{Markers, Place, Questions, Revision, Scene, Settings, Shape};
 pub use field::{FieldRequest, FieldResponse, Figures};
-pub(super) use field::{Memory, field};
+pub(super) use field::{Memory, field, spread};
 pub(super) use ruler::ruler;
 pub use ruler::{Avoid, RulerRequest, RulerResponse};
 

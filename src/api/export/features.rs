@@ -59,6 +59,7 @@ point(mesh.echo(camera.place), json!({"kind": "camera", "camera": number, "area_
                 .map(|spot| point(spot.at, json!({"kind": "blind-spot", "area_m2": spot.area * unit * unit})))
                 .collect()
         }
+        (_, Response::Trails(_) | Response::SampledRoadmap(_)) => super::trails::features(response, settings),
         (_, Response::Path(paths)) => {
             let routes = (1..).zip(paths.routes.iter().flatten()).zip(&paths.lengths);
             let routes = routes.filter_map(|((pair, route), &length)| {

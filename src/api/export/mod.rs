@@ -7,6 +7,7 @@ mod features;
 mod network;
 mod table;
 mod tables;
+mod trails;
 
 use serde::Deserialize;
 
@@ -24,6 +25,9 @@ pub use table::{Cell, write_csv};
 pub enum ExportFormat {
     Csv,
     GeoJson,
+    /// A navigation graph's nodes and edges.
+    Json,
+    GraphMl,
 }
 
 /// Answers other requests, and writes their answers as one file.
@@ -48,6 +52,12 @@ impl ExportFormat {
             (Self::Csv, Request::Field(field)) => {
                 Request::Field(Box::new(FieldRequest { samples: Some(true), ..*field }))
             }
+            (format, Request::SampledRoadmap(mut roadmap)) => {
+                roadmap.routes = (format == Self::GeoJson).then_some(true).or(roadmap.routes);
+                roadmap.graph =
+                    matches!(format, Self::Json | Self::GraphMl).then_some(true).or(roadmap.graph);
+                Request::SampledRoadmap(roadmap)
+            }
             (_, request) => request,
         }
     }
@@ -56,6 +66,14 @@ impl ExportFormat {
 impl ExportRequest {
     /// The file, from the responses to [`ExportFormat::detailed`] forms of the requests.
     pub fn write(&self, engine: &Engine, responses: &[Response]) -> Result<String, InputError> {
+        if matches!(self.format, ExportFormat::Json | ExportFormat::GraphMl) {
+            let network = match responses {
+                [Response::SampledRoadmap(found)] => trails::network(&engine.surfaces().walk, found)?,
+                _ => refuse!("only one navigation graph can be written as JSON or GraphML"),
+            };
+            let network = Network { metres_per_unit: self.settings.metres_per_unit, ..network };
+            return Ok(if self.format == ExportFormat::Json { network.json() } else { network.graphml() });
+        }
         let answers = self.requests.iter().zip(responses);
         if self.format == ExportFormat::GeoJson {
             let each =

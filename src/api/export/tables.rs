@@ -35,6 +35,9 @@ pub fn of(mesh: &Mesh, request: &Request, response: &Response, settings: &Settin
             });
             vec![Table::new("views", "camera x y range_m fov_degrees heading_degrees area_m2", rows)]
         }
+        (_, Response::Trails(_) | Response::SampledRoadmap(_) | Response::RoadmapStudy { .. }) => {
+            super::trails::tables(mesh, response, settings)
+        }
         (_, Response::Coverage(found)) => {
             let spots = found.blind_spots.iter().map(|spot| row![spot.at, spot.area * square]);
             let all = row![found.cameras, found.coverage, found.blind_area * square, found.blind_spot_count];

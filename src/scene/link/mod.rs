@@ -64,6 +64,7 @@ pub fn write(scene: &Scene) -> Result<SceneLink, InputError> {
     let left_out = [
         scene.picture.take().map(|_| "the background picture".into()),
         geometry.map(|_| "the level geometry that blocks sight".into()),
+        scene.trails.as_mut().and_then(|trails| trails.shed_for_link().then(|| "the recorded trails".into())),
     ];
     let (left_out, value) = (left_out.into_iter().flatten().collect(), file::tree(scene));
     let named = BASES.iter().map(|text| base(text)).enumerate();
@@ -102,7 +103,7 @@ fn round(value: &mut Value, power: i32) -> f64 {
         return Point::new(x, y).distance(Point::new(rx, ry));
     }
     // These look like positions, and are none.
-    let kept = |key: &str| ["side", "heights", "origin", "window", "terrain"].contains(&key);
+    let kept = |key: &str| ["side", "heights", "origin", "window", "terrain", "trails"].contains(&key);
     let children: Vec<&mut Value> = match value {
         Value::Array(items) => items.iter_mut().collect(),
         Value::Object(fields) => {
