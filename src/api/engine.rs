@@ -135,6 +135,7 @@ impl Engine {
             | Request::TrailMatch { .. }
             | Request::SampledRoadmap(_)
             | Request::RoadmapStudy(_)
+            | Request::Trials { .. }
             | Request::Environment(_) => super::trails::start(self, request),
             _ => unreachable!("`start` has answered the others"),
         }

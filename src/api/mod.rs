@@ -128,6 +128,11 @@ pub enum Request {
     SampledRoadmap(Box<SampledRoadmapRequest>),
     #[cfg_attr(slim, serde(skip))]
     RoadmapStudy(Box<RoadmapStudyRequest>),
+    /// Answers with the trials of a study that has run, so that an export has the very times that were shown.
+    #[cfg_attr(slim, serde(skip))]
+    Trials {
+        trials: Vec<Trial>,
+    },
     /// One of Samperi's test environments. It has nothing to do with the engine's level.
     #[cfg_attr(slim, serde(skip))]
     Environment(Environment),

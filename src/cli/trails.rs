@@ -10,7 +10,7 @@ use levelscope::api::{
 use levelscope::geometry::Point;
 use levelscope::meter::{Meter, finish};
 use levelscope::scene::{Alignment, Place, Scene, Simulation, TrailColumn, TrailFilter, Trails, Up};
-use levelscope::trails::roadmap::{RoadmapKind, RoadmapMethod, Seeding, Selection};
+use levelscope::trails::roadmap::{SampledKind, RoadmapMethod, Seeding, Selection};
 use levelscope::trails::{Environment, EnvironmentKind, EnvironmentTrail};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
@@ -52,8 +52,8 @@ pub enum Playtests {
         #[command(flatten)]
         common: Common,
         /// prm, loop-free, greedy-prm, rrt, greedy-rrt or rrt-connect, or in segments: grid, quadtree or voronoi
-        #[arg(long, default_value = "prm", value_parser = word::<RoadmapKind>)]
-        kind: RoadmapKind,
+        #[arg(long, default_value = "prm", value_parser = word::<SampledKind>)]
+        kind: SampledKind,
         /// Weights for random, grid, halton, gaussian, bridge, visibility, raw-trails, merged-trails and trail-bias
         /// [default: all merged trails and then halton, or random for a tree]
         #[arg(long, value_name = "WAY=WEIGHT,WAY", value_delimiter = ',', value_parser = weighted)]

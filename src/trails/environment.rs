@@ -1,7 +1,7 @@
 //! The six test environments of Samperi's chapter 6, with their trails. Lengths are in metres.
 //!
 //! The thesis gives no sizes for its blocks and walls. Here walls are 4 m thick, and dense clutter covers
-//! about an eighth of the floor.
+//! about a seventh of the floor.
 
 use std::collections::BTreeMap;
 
@@ -111,14 +111,18 @@ impl Environment {
             let (mut random, unit) = (Random::new(self.size.into()), (side / 256.0).sqrt());
             let blocks = std::iter::repeat_with(move || {
                 let [wide, high] = [(); 2].map(|()| (unit * (3.0 + 6.0 * random.share())).round());
-                let [x, y] = [wide, high].map(|own| ((side - own) * random.share()).round());
+                let [x, y] = [wide, high].map(|own| (1.0 + (side - own - 2.0) * random.share()).round());
                 [x, y, x + wide, y + high]
             });
-            let spares = |&[x0, y0, x1, y1]: &[f64; 4]| {
-                let block = Bounds { min: Point::new(x0, y0), max: Point::new(x1, y1) }.grown(Self::RADIUS);
-                !self.corners().into_iter().chain(self.elsewhere()).any(|end| block.contains(end))
+            let ends = self.corners().into_iter().chain(self.elsewhere());
+            let mut taken: Vec<_> = ends.map(|end| Bounds::of([end]).grown(Self::RADIUS)).collect();
+            let stands_apart = |&[x0, y0, x1, y1]: &[f64; 4]| {
+                let block = Bounds { min: Point::new(x0, y0), max: Point::new(x1, y1) };
+                let apart = !taken.iter().any(|other| other.overlaps(&block));
+                taken.extend(apart.then_some(block.grown(0.5)));
+                apart
             };
-            blocks.filter(spares).take(count as usize).collect()
+            blocks.filter(stands_apart).take(count as usize).collect()
         };
         match self.kind {
             EnvironmentKind::Empty => Vec::new(),

@@ -8,6 +8,7 @@ import { TimingTool } from "./balance/timing-tool";
 import { CameraTool } from "./explore/camera-tool";
 import { StudyTool } from "./explore/study-tool";
 import { SummaryTool } from "./explore/summary-tool";
+import { trailTools } from "./trails";
 import type { Workbench } from "./workbench";
 
 /** Gives a workbench every analysis besides the tour, which it has from the start. */
@@ -23,5 +24,6 @@ export function addAnalyses(bench: Workbench): void {
     ruler: new RulerTool(bench),
     rules: new RuleTool(bench),
     compare: new CompareTool(bench),
+    ...trailTools(bench),
   });
 }

@@ -3,3 +3,4 @@ export { addAnalyses } from "./analyses";
 export { PENS } from "./edit/pens";
 export { EditTool } from "./tools/edit-tool";
 export { ImportTool } from "./tools/import-tool";
+export { takeTrails } from "./trails/dropped";

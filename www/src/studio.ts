@@ -174,6 +174,14 @@ export class Studio extends Workbench {
       const { version, view } = opened(imported.scene);
       return this.#open(version, view);
     }
+    if (imported.format === "trails")
+      return this.#withTools(({ takeTrails }) => {
+        const [version, view] = [takeTrails(this, files, imported), { tool: "replay" }];
+        if (version) return this.#open(version, view);
+        this.cancelOpening();
+        this.showAs({ ...view, window: this.viewport.window });
+      });
+    const tool = imported.scene.trails && "replay";
     this.#withTools(({ ImportTool }) => {
       this.leaveTool();
       this.importing = new ImportTool(
@@ -183,7 +191,7 @@ export class Studio extends Workbench {
         this.own.history.now,
         this.files,
         (version, trace) =>
-          version ? this.#open(version, trace ? { tool: "edit" } : undefined) : this.cancelOpening(),
+          version ? this.#open(version, trace ? { tool: "edit" } : tool && { tool }) : this.cancelOpening(),
       );
       if ("error" in outcome) this.importing.error = outcome.error;
       this.tell(undefined);

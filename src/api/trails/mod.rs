@@ -44,6 +44,7 @@ pub(super) fn start(engine: &Engine, request: &Request) -> Started {
             Request::RoadmapStudy(request) => {
                 Response::RoadmapStudy { trials: study::answer(&engine, &request, meter).await? }
             }
+            Request::Trials { trials } => Response::RoadmapStudy { trials },
             Request::Environment(environment) => {
                 Response::Environment { scene: Box::new(environment.scene(meter).await?) }
             }

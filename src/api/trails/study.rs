@@ -13,7 +13,7 @@ use crate::geometry::Random;
 use crate::mesh::Spot;
 use crate::meter::Meter;
 use crate::scene::Trails;
-use crate::trails::roadmap::{self, RoadmapKind, RoadmapMethod, Seeding, Selection};
+use crate::trails::roadmap::{self, SampledKind, RoadmapMethod, Seeding, Selection};
 use crate::trails::{Environment, EnvironmentTrail, Playtest, Sample, spots_around};
 use crate::walk::Router;
 
@@ -51,7 +51,7 @@ pub struct RoadmapStudyRequest {
 }
 
 /// One method on one level. The figures are means over its runs.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Trial {
     /// Absent for the user's level.
@@ -81,7 +81,7 @@ struct Entry {
 
 fn entries(suite: Suite, base: &RoadmapMethod) -> Vec<Entry> {
     use EnvironmentTrail as Trail;
-    use RoadmapKind::*;
+    use SampledKind::*;
     use Selection::*;
     let entry = |name: &str, kind, mix: &[(Selection, f64)]| {
         let mix = (!mix.is_empty()).then(|| mix.iter().copied().collect());
@@ -132,7 +132,7 @@ fn entries(suite: Suite, base: &RoadmapMethod) -> Vec<Entry> {
                 .collect()
         }
         Suite::Segments => {
-            let plain = [("One roadmap", Prm), ("Regular grid", RoadmapKind::Grid), ("Quadtree", Quadtree)];
+            let plain = [("One roadmap", Prm), ("Regular grid", SampledKind::Grid), ("Quadtree", Quadtree)];
             let seeds = [
                 (Seeding::Random, "random"),
                 (Seeding::Halton, "Halton"),

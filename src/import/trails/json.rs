@@ -26,6 +26,27 @@ pub fn is_geojson(text: &str) -> bool {
         .any(|word| start_of(text).contains(word))
 }
 
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_data = |line: &str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//");
+    (1..).zip(text.lines().map(str::trim)).filter(move |(_, line)| is_data(line))
+}
+
+/// Whether it is JSON Lines: its first line is a whole object, or is cut short and has one after it.
+fn has_lines(text: &str) -> bool {
+    let is_record = |line: &str| line.starts_with('{') && line.ends_with('}') && !line.contains("\"features\"");
+    let mut lines = lines(text).map(|(_, line)| line);
+    let (first, second) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    is_record(first) || is_record(second) && !first.ends_with(['{', '[', ',', ':']) && !first.starts_with('[')
+}
+
+/// Whether it could be trails and not a level. Walls may be GeoJSON lines too, but those have no times.
+pub fn is_candidate(text: &str) -> bool {
+    match is_geojson(text) {
+        true => !text.contains("Polygon\""),
+        false => text.trim_start().starts_with('[') || lines(text).nth(1).is_some() && has_lines(text),
+    }
+}
+
 pub fn layout(text: &str, chosen: &TrailColumns) -> Option<Layout> {
     let mut reader = Reader::new(Layout::new([""; 0], chosen), true);
     _ = reader.all(text);
@@ -61,17 +82,11 @@ impl Reader {
     }
 
     fn all(&mut self, text: &str) -> Result<(), InputError> {
-        let mut lines = (1..)
-            .zip(text.lines().map(str::trim))
-            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//"));
-        let is_record =
-            |line: &str| line.starts_with('{') && line.ends_with('}') && !line.contains("\"features\"");
-        let is_list = text.trim_start().starts_with('[') || start_of(text).contains("\"features\"");
-        if is_list || !lines.clone().take(SAMPLED).any(|(_, line)| is_record(line)) {
+        if !has_lines(text) {
             return self.document(text);
         }
         let features = is_geojson(text);
-        lines.try_for_each(|(number, line)| {
+        lines(text).try_for_each(|(number, line)| {
             let place = format_args!("line {number}");
             let read = if features {
                 serde_json::from_str(line).map(|feature| self.item(&feature, place))

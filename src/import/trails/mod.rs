@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{Format, Imported, file_name};
 use crate::InputError;
 use crate::geometry::{Bounds, Point};
-use crate::scene::{Log, Recording, Repair, Scene, Shape, TrailColumn, TrailColumns, Trails};
+use crate::scene::{Log, Recording, Scene, Shape, TrailColumn, TrailColumns, Trails};
 use columns::Layout;
 
 /// Reads a trail file. Columns that are not chosen are recognised by their names.
@@ -65,8 +65,7 @@ fn layout(text: &str, chosen: &TrailColumns) -> Option<Layout> {
 pub(super) fn recognises(text: &str) -> bool {
     let start = table::start_of(text);
     let is_level = if is_json(start) {
-        // Only GeoJSON and JSON Lines are worth parsing. Walls may be lines with ids, but have no times.
-        json::is_geojson(start) && text.contains("Polygon\"")
+        !json::is_candidate(text)
     } else {
         start.trim_start().starts_with('<') || super::wkt::recognises(start)
     };
@@ -99,9 +98,7 @@ pub(super) fn on_open_ground(files: &[(&str, &[u8])]) -> Result<Imported, InputE
     let ring = vec![min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)];
     scene.level.shapes.push(Shape { name: "open ground".into(), rings: vec![ring], ..Shape::default() });
     scene.validate()?;
-    let repairs =
-        vec![Repair::new("the trails came with no level, so they lie on open ground".to_string(), None)];
-    Ok(Imported { format: Format::Trails, repairs, ..scene.into() })
+    Ok(Imported { format: Format::Trails, ..scene.into() })
 }
 
 pub(super) fn add_to(scene: &mut Scene, files: &[(&str, &[u8])]) -> Result<(), InputError> {

@@ -1,6 +1,6 @@
 //! The level's box cut into convex segments, in plan: Samperi's section 7.2.1.
 
-use super::method::{Recipe, RoadmapKind, Seeding};
+use super::method::{Recipe, SampledKind, Seeding};
 use super::sampler::{Halton, anywhere};
 use crate::InputError;
 use crate::geometry::convex::{self, Clipper, HalfPlane};
@@ -39,7 +39,7 @@ impl<'a> Cells<'a> {
             index: Index::Table(sides, vec![0; sides[0] * sides[1]]),
         };
         Ok(match recipe.kind {
-            RoadmapKind::Grid => {
+            SampledKind::Grid => {
                 let columns = ((count as f64 * bounds.size().x / bounds.size().y).sqrt().round() as usize)
                     .clamp(1, count);
                 let rows = (count + columns / 2) / columns;
@@ -47,7 +47,7 @@ impl<'a> Cells<'a> {
                 (0..columns * rows).for_each(|i| cells.add_square([i % columns, i / columns], 1));
                 cells
             }
-            RoadmapKind::Quadtree => {
+            SampledKind::Quadtree => {
                 let side = 1 << (count.ilog2() / 2);
                 let mut cells = table([side; 2]);
                 cells.add_quarters(&walled(ground.mesh, side), side, [0, 0], side);

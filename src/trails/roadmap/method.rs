@@ -23,7 +23,7 @@ const NEIGHBOURS: f64 = 18.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-pub enum RoadmapKind {
+pub enum SampledKind {
     /// Each point is joined to every neighbour that it can walk to.
     #[default]
     Prm,
@@ -42,7 +42,7 @@ pub enum RoadmapKind {
     Voronoi,
 }
 
-impl RoadmapKind {
+impl SampledKind {
     pub fn is_tree(self) -> bool {
         matches!(self, Self::Rrt | Self::GreedyRrt | Self::RrtConnect)
     }
@@ -95,8 +95,8 @@ pub enum Seeding {
 #[serde(default)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 pub struct RoadmapMethod {
-    #[cfg_attr(feature = "bindings", ts(as = "Option<RoadmapKind>", optional))]
-    pub kind: RoadmapKind,
+    #[cfg_attr(feature = "bindings", ts(as = "Option<SampledKind>", optional))]
+    pub kind: SampledKind,
     /// 2,000 if absent. A tree gives up at this many, or else at 20,000.
     pub nodes: Option<usize>,
     /// How far apart two points may be joined, and a tree's step. If absent, it holds about 18 points.
@@ -114,7 +114,7 @@ pub struct RoadmapMethod {
 
 /// A method with nothing left open.
 pub(super) struct Recipe<'a> {
-    pub kind: RoadmapKind,
+    pub kind: SampledKind,
     pub nodes: usize,
     pub radius: f64,
     /// Shares that add up to 1. Merged trails with an infinite share are taken whole.
@@ -136,7 +136,7 @@ impl RoadmapMethod {
     }
 
     fn seeds_by_trails(&self) -> bool {
-        self.kind == RoadmapKind::Voronoi && matches!(self.seeding, Some(Seeding::Clusters | Seeding::Mixed))
+        self.kind == SampledKind::Voronoi && matches!(self.seeding, Some(Seeding::Clusters | Seeding::Mixed))
     }
 
     /// Whether it cannot do without them.

@@ -8,7 +8,7 @@ mod sampler;
 mod segments;
 mod trees;
 
-pub use method::{RoadmapKind, RoadmapMethod, Seeding, Selection};
+pub use method::{SampledKind, RoadmapMethod, Seeding, Selection};
 pub use net::{Edge, EdgeKind, Net, Route};
 
 use super::{Ground, Sample};
@@ -40,13 +40,13 @@ pub async fn plan(
 ) -> Result<Outcome, InputError> {
     let recipe = method.settled(ground.mesh, trails)?;
     let outcome = match method.kind {
-        RoadmapKind::Prm | RoadmapKind::LoopFree | RoadmapKind::GreedyPrm => {
+        SampledKind::Prm | SampledKind::LoopFree | SampledKind::GreedyPrm => {
             prm::plan(ground, &recipe, pairs).await
         }
-        RoadmapKind::Rrt | RoadmapKind::GreedyRrt | RoadmapKind::RrtConnect => {
+        SampledKind::Rrt | SampledKind::GreedyRrt | SampledKind::RrtConnect => {
             trees::plan(ground, &recipe, pairs).await
         }
-        RoadmapKind::Grid | RoadmapKind::Quadtree | RoadmapKind::Voronoi => {
+        SampledKind::Grid | SampledKind::Quadtree | SampledKind::Voronoi => {
             segments::plan(ground, &recipe, pairs).await
         }
     };

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::method::{Recipe, RoadmapKind, Selection};
+use super::method::{Recipe, SampledKind, Selection};
 use super::sampler::Sampler;
 use super::{EdgeKind, Net, Outcome};
 use crate::InputError;
@@ -93,7 +93,7 @@ async fn connect<'a>(
 ) -> Result<Nearby<'a>, InputError> {
     let (count, mut near) = (net.spots.len(), Vec::new());
     let mut nearby = Nearby::of(ground.mesh, net.spots.iter().copied());
-    let (loop_free, mut groups) = (recipe.kind == RoadmapKind::LoopFree, Groups::new(count));
+    let (loop_free, mut groups) = (recipe.kind == SampledKind::LoopFree, Groups::new(count));
     let mut closes_loop = |[a, b]: [u32; 2], joins: &mut dyn FnMut() -> bool| {
         let closes = groups.leader(a as usize) == groups.leader(b as usize);
         if !closes && joins() {
@@ -122,7 +122,7 @@ async fn connect<'a>(
         } else {
             near.retain(|&(_, other)| !net.try_join(ground, [node, other]));
         }
-        if recipe.kind == RoadmapKind::GreedyPrm
+        if recipe.kind == SampledKind::GreedyPrm
             && let Some(&(_, blocked)) = near.iter().min_by_key(|(squared, other)| (squared.to_bits(), other))
         {
             stubs.extend(

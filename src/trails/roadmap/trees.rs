@@ -1,7 +1,7 @@
 //! Rapidly exploring random trees: Samperi's algorithms 8 to 10, with the new point tested, and a ray cast
 //! for a greedy branch.
 
-use super::method::{Recipe, RoadmapKind};
+use super::method::{Recipe, SampledKind};
 use super::sampler::Sampler;
 use super::{Edge, EdgeKind, Net, Outcome};
 use crate::InputError;
@@ -98,10 +98,10 @@ async fn grow(
     sampler: &mut Sampler<'_>,
     [start, goal]: [Spot; 2],
 ) -> (Net, Option<[u32; 2]>) {
-    let (step, greedy, mut net) = (recipe.radius, recipe.kind == RoadmapKind::GreedyRrt, Net::default());
+    let (step, greedy, mut net) = (recipe.radius, recipe.kind == SampledKind::GreedyRrt, Net::default());
     let mut trees = vec![Tree::new(ground, step, false)];
     let root = trees[0].sprout(&mut net, start, None);
-    let other_root = (recipe.kind == RoadmapKind::RrtConnect).then(|| {
+    let other_root = (recipe.kind == SampledKind::RrtConnect).then(|| {
         trees.push(Tree::new(ground, step, true));
         trees[1].sprout(&mut net, goal, None)
     });

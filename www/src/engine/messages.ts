@@ -7,6 +7,7 @@ import type {
   Scene,
   SceneLink,
   Settings,
+  TrailReading,
 } from "../../generated/api.js";
 
 /** `first` has all that the first screen needs. The others load when a worker asks for them. */
@@ -28,6 +29,7 @@ export type ResponseOf<K extends Kind> = Extract<Response, { type: K }> & { term
 /** What a worker does that needs no engine. */
 export interface Errands {
   open(files: File[], choices: Choices, revises?: Scene): Promise<Imported>;
+  readTrails(file: File, columns: TrailReading["chosen"]): Promise<TrailReading>;
   writeScene(scene: Scene): Promise<string>;
   readLink(text: string): Promise<Scene>;
   writeLink(scene: Scene, length?: number): Promise<SceneLink>;

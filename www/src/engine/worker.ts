@@ -101,20 +101,23 @@ function work(): void {
   wake();
 }
 
+/** The importer must be loaded. */
+async function bytesOf(file: File): Promise<Uint8Array> {
+  importer.checkSize(file.name, file.size);
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw Object.assign(new Error(`${file.name}: it cannot be read. Is it a folder?`), {
+      name: "InputError",
+    });
+  });
+  return new Uint8Array(bytes);
+}
+
 const ERRANDS: Errands = {
   async open(files, choices, revises) {
     const id = errandId;
     await loaded("importer");
     const contents = [];
-    for (const file of files) {
-      importer.checkSize(file.name, file.size);
-      const bytes = await file.arrayBuffer().catch(() => {
-        throw Object.assign(new Error(`${file.name}: it cannot be read. Is it a folder?`), {
-          name: "InputError",
-        });
-      });
-      contents.push(new Uint8Array(bytes));
-    }
+    for (const file of files) contents.push(await bytesOf(file));
     const names = files.map((file) => file.name);
     let baking = false;
     try {
@@ -127,6 +130,8 @@ const ERRANDS: Errands = {
       throw crashed ? "the bake failed. Try a slightly different cell or body radius" : error;
     }
   },
+  readTrails: (file, columns) =>
+    loaded("importer").then(async () => importer.readTrails(file.name, await bytesOf(file), columns)),
   writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),
   writeLink: (scene, length) => loaded("full").then(() => full.writeLink(scene, length)),

@@ -8,6 +8,12 @@ import { pictureOf } from "./pictures";
 
 /** Shorter work shows no dialog. */
 const NOTICEABLE_MS = 300;
+const TYPES = {
+  csv: "text/csv",
+  geojson: "application/geo+json",
+  json: "application/json",
+  graphml: "application/graphml+xml",
+};
 
 type Make = (progress: (share: number) => void, signal: AbortSignal) => Promise<Blob>;
 
@@ -76,6 +82,6 @@ export async function saveData(bench: Workbench, root: ParentNode, index: number
       progress,
     );
     const { text } = await resultOf(ticket).finally(() => lane.stop());
-    return new Blob([text], { type: format === "csv" ? "text/csv" : "application/geo+json" });
+    return new Blob([text], { type: TYPES[format] });
   });
 }

@@ -1,21 +1,27 @@
 // The analyses without a page, for Node, a worker or a browser.
 import type {
+  Alignment,
   Area,
   Brief,
   Camera,
   Choices,
+  Environment,
   NamedStart,
   Place,
   Point,
   Position,
+  Recording,
   Repair,
   Request,
   Response,
+  RoadmapMethod,
   Rule,
   Scene,
   SceneLink,
   Settings,
   Team,
+  TrailReading,
+  Trails,
 } from "../../generated/api.js";
 import type * as Wasm from "../../generated/full.js";
 import type { Kind, RequestOf, ResponseOf } from "../engine/messages.js";
@@ -101,6 +107,51 @@ async function imported(
     { layers: {}, floor_at: [], metres_per_unit: settings?.metres_per_unit, ...choices },
   );
 }
+
+/** Reads a file of playtest trails, for `recordings`. Columns that are not given are recognised by their names. */
+export async function readTrails(
+  content: Content,
+  options: { name?: string; columns?: TrailReading["chosen"]; alignment?: Partial<Alignment> } = {},
+): Promise<Recording> {
+  const importer = await started("importer", import("../../generated/importer.js"));
+  const [name, blob] = [
+    options.name ?? (content instanceof File ? content.name : "trails"),
+    new Blob([content as BlobPart]),
+  ];
+  importer.checkSize(name, blob.size);
+  const { recording, problem } = importer.readTrails(
+    name,
+    new Uint8Array(await blob.arrayBuffer()),
+    options.columns ?? {},
+  );
+  if (!recording) throw refusal(problem ?? "");
+  return { ...recording, alignment: { ...recording.alignment, ...options.alignment } };
+}
+
+/** One of Samperi's test environments, with its trail and its route's ends. */
+export async function openEnvironment(environment: Environment): Promise<Analysis> {
+  const shapes = [
+    {
+      name: "",
+      rings: [
+        [
+          [0, 0],
+          [1, 0],
+          [0, 1],
+        ],
+      ],
+    },
+  ];
+  const wasm = await started("full", import("../../generated/full.js"));
+  // The request needs an engine, but nothing of its level.
+  const any = new Analysis(wasm, wasm.readScene({ ...wasm.sceneHeader(), level: { shapes } }), []);
+  return open((await any.run({ ...environment, type: "environment" }).finally(() => any.free())).scene);
+}
+
+/** A request's own fields, with what is to differ from the scene's trails. */
+export type AboutTrails<K extends Kind> = Omit<Asking<K>, "trails" | "brief"> & {
+  trails?: Partial<Trails>;
+} & RunOptions;
 
 function refusal(message: string): Error {
   return Object.assign(new Error(message), { name: "InputError" });
@@ -322,6 +373,67 @@ export class Analysis {
       },
       options,
     );
+  }
+
+  #trails(given: Partial<Trails> | undefined): { brief: Brief; trails: Trails } {
+    return {
+      brief: this.brief,
+      trails: { recordings: [], drawn: [], filter: {}, ...this.scene.trails, ...given },
+    };
+  }
+
+  trails({
+    signal,
+    onProgress,
+    trails,
+    ...asked
+  }: AboutTrails<"trails"> = {}): Promise<ResponseOf<"trails">> {
+    return this.run(
+      { parts: ["walkers"], remember: true, ...asked, ...this.#trails(trails), type: "trails" },
+      { signal, onProgress },
+    );
+  }
+
+  /** `graph` also gives the roadmap's nodes and edges, as the `text` of a file. */
+  async roadmap({
+    signal,
+    onProgress,
+    trails,
+    pairs,
+    routes,
+    graph,
+    ...method
+  }: RoadmapMethod &
+    Pick<AboutTrails<"sampled-roadmap">, "trails" | "routes" | keyof RunOptions> & {
+      pairs?: [Where, Where][];
+      graph?: "json" | "graphml";
+    } = {}): Promise<ResponseOf<"sampled-roadmap"> & { text?: string }> {
+    const ends = pairs?.map(([from, to]): [Place, Place] => [placeOf(from), placeOf(to)]);
+    const request = {
+      ...this.#trails(trails),
+      method,
+      pairs: ends,
+      routes,
+      remember: true,
+      type: "sampled-roadmap",
+    } as const;
+    const found = await this.run(request, { signal, onProgress });
+    const file =
+      graph &&
+      (await this.run(
+        { type: "export", format: graph, requests: [request], settings: this.scene.settings },
+        { signal },
+      ));
+    return file ? { ...found, text: file.text } : found;
+  }
+
+  roadmapStudy({
+    signal,
+    onProgress,
+    trails,
+    ...asked
+  }: AboutTrails<"roadmap-study"> = {}): Promise<ResponseOf<"roadmap-study">> {
+    return this.run({ ...asked, ...this.#trails(trails), type: "roadmap-study" }, { signal, onProgress });
   }
 
   /** One table of a request's answer: the one named, or else the first. */

@@ -10,6 +10,12 @@ export type ToolName =
   | "ruler"
   | "rules"
   | "compare"
+  | "replay"
+  | "traffic"
+  | "areas"
+  | "seen"
+  | "roadmap"
+  | "trials"
   | "edit";
 
 /** Each workspace, with its tools. */
@@ -33,6 +39,17 @@ export const WORKSPACES: [string, [ToolName, string][]][] = [
       ["ruler", "Ruler"],
       ["rules", "Rules"],
       ["compare", "Compare"],
+    ],
+  ],
+  [
+    "Trails",
+    [
+      ["replay", "Replay"],
+      ["traffic", "Heat"],
+      ["areas", "Areas"],
+      ["seen", "Coverage"],
+      ["roadmap", "Roadmap"],
+      ["trials", "Study"],
     ],
   ],
   ["Edit", [["edit", "Edit"]]],

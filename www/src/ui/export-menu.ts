@@ -7,6 +7,8 @@ import { icon } from "./icons";
 
 type Action = (saving: typeof Saving) => Promise<void>;
 
+const FORMATS = { csv: "CSV", geojson: "GeoJSON", json: "JSON", graphml: "GraphML" };
+
 /** Every picture, table and shape of the current tool. What writes them loads on first use. */
 export function exportMenu(studio: Studio, root: ParentNode): TemplateResult {
   const { tool } = studio;
@@ -33,7 +35,7 @@ export function exportMenu(studio: Studio, root: ParentNode): TemplateResult {
       item.title,
       button(
         item.title,
-        item.format === "csv" ? "CSV" : "GeoJSON",
+        FORMATS[item.format],
         (saving) => saving.saveData(studio, root, index),
         item.requests.some(Boolean),
       ),
