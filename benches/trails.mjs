@@ -160,7 +160,7 @@ site.close();
 rmSync(folder, { recursive: true });
 
 if (process.argv.includes("--study")) {
-  const trials = cli("roadmap-study", "samperi:all").trials;
+  const trials = cli("roadmap-study", "samperi:all", "--runs", "3").trials;
   console.log(
     "\n| Method | Found at 256 m | 512 m | 1,024 m | 2,048 m | Length at 512 m | Build, ms | Plan, ms | Checks |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|",
   );

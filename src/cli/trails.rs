@@ -10,7 +10,7 @@ use levelscope::api::{
 use levelscope::geometry::Point;
 use levelscope::meter::{Meter, finish};
 use levelscope::scene::{Alignment, Place, Scene, Simulation, TrailColumn, TrailFilter, Trails, Up};
-use levelscope::trails::roadmap::{SampledKind, RoadmapMethod, Seeding, Selection};
+use levelscope::trails::roadmap::{RoadmapMethod, SampledKind, Seeding, Selection};
 use levelscope::trails::{Environment, EnvironmentKind, EnvironmentTrail};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 

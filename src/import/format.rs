@@ -79,7 +79,8 @@ pub fn of_text(text: &str) -> Result<Format, InputError> {
     } else {
         refuse!(
             "this is not a level that Levelscope reads. It opens WKT, GeoJSON, M/OB segment CSV, SVG, PNG, JPEG, PGM, \
-             ROS YAML, MovingAI, Polyanya, Tiled, LDtk, Universal VTT, glTF, OBJ, awpy and its own scenes"
+             ROS YAML, MovingAI, Polyanya, Tiled, LDtk, Universal VTT, glTF, OBJ, awpy and its own scenes. Trails \
+             need columns named x and y, and an id or a time"
         )
     })
 }

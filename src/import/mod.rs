@@ -87,8 +87,7 @@ pub fn open_parts(
     choices: &Choices,
     progress: Progress,
 ) -> Result<Imported, InputError> {
-    let (trails, level): (Vec<_>, Vec<_>) =
-        files.iter().partition(|(_, bytes)| identify(bytes).is_ok_and(|found| found.0 == Format::Trails));
+    let (trails, level): (Vec<_>, Vec<_>) = files.iter().partition(|(_, bytes)| holds_trails(bytes));
     let Some((name, _)) = level.first() else { return trails::on_open_ground(&trails) };
     let mut imported = read(&level, companions, choices, progress).map_err(|error| error.within(name))?;
     trails::add_to(&mut imported.scene, &trails).map(|()| imported)
@@ -119,12 +118,12 @@ pub fn open_together_with(
     {
         refuse!("{} and {} are both levels. Open one at a time", files[first].0, files[second].0);
     }
-    levels.extend(having(|format| format == Format::Trails));
     if files.is_empty() {
         refuse!("no file was given");
     } else if levels.is_empty() {
-        levels.push(0);
+        levels.extend(formats.iter().position(Option::is_none));
     }
+    levels.extend(having(|format| format == Format::Trails));
     let companion = |path: &str| {
         let found =
             files.iter().find(|(name, _)| file_name(name).to_lowercase() == file_name(path).to_lowercase());
@@ -132,6 +131,11 @@ pub fn open_together_with(
     };
     let parts: Vec<_> = levels.iter().map(|&i| (&*files[i].0, &*files[i].1)).collect();
     open_parts(&parts, &companion, choices, progress)
+}
+
+fn holds_trails(bytes: &[u8]) -> bool {
+    let is_binary = format::is_picture(bytes) || bytes.starts_with(b"glTF");
+    !is_binary && text(bytes).is_ok_and(|text| trails::recognises(&text))
 }
 
 fn identify(bytes: &[u8]) -> Result<(Format, Cow<'_, str>), InputError> {

@@ -14,9 +14,7 @@ use crate::error::refuse;
 use crate::geometry::{Bounds, Point, Random};
 use crate::mesh::Surfaces;
 use crate::meter::Meter;
-use crate::scene::{
-    Alignment, Barrier, Level, Log, LoggedWalker, Recording, Scene, Shape, TrailReport, Trails,
-};
+use crate::scene::{Alignment, Level, Log, LoggedWalker, Recording, Scene, Shape, TrailReport, Trails};
 
 const WALL: f64 = 4.0;
 const GAP: f64 = 20.0;
@@ -131,8 +129,10 @@ impl Environment {
             EnvironmentKind::Sparse => clutter(self.size / 10),
             EnvironmentKind::Dense => clutter(self.size),
             EnvironmentKind::Zigzag => (1..(self.size - 10).div_ceil(25))
-                .map(|i| (25.0 * f64::from(i), if i % 2 == 1 { 0.0 } else { 0.1 * side }))
-                .map(|(x, y)| [x - WALL / 2.0, y, x + WALL / 2.0, (y + 0.9 * side).min(side)])
+                .map(|i| {
+                    (25.0 * f64::from(i), if i % 2 == 1 { [0.0, 0.9 * side] } else { [0.1 * side, side] })
+                })
+                .map(|(x, [low, high])| [x - WALL / 2.0, low, x + WALL / 2.0, high])
                 .collect(),
         }
     }
@@ -141,15 +141,23 @@ impl Environment {
         if !Self::SIZES.contains(&self.size) {
             refuse!("a test environment is 256, 512, 1024 or 2048 m wide, not {}", self.size);
         }
-        let shape = |name: &str, barrier, [x0, y0, x1, y1]: [f64; 4]| Shape {
-            name: name.into(),
-            barrier,
-            rings: vec![[[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(Point::from).into()],
-            ..Shape::default()
-        };
-        let floor = shape("floor", None, [0.0, 0.0, self.size.into(), self.size.into()]);
-        let blocks = self.blocks().into_iter().map(|block| shape("block", Some(Barrier::Solid), block));
-        Ok(Level { shapes: [floor].into_iter().chain(blocks).collect(), gap: Some(0.0), ..Level::default() })
+        // A block that stands on the border is a notch in it, so that the level needs no repair.
+        let (side, blocks) = (f64::from(self.size), self.blocks());
+        let ring = |&[x0, y0, x1, y1]: &[f64; 4]| [[x0, y0], [x0, y1], [x1, y1], [x1, y0]];
+        let below = blocks.iter().filter(|block| block[1] == 0.0).flat_map(ring);
+        let above = blocks
+            .iter()
+            .rev()
+            .filter(|block| block[3] == side)
+            .flat_map(|&[x0, y0, x1, y1]| ring(&[x1, y1, x0, y0]));
+        let border = below.chain([[side, 0.0], [side, side]]).chain(above).chain([[0.0, side], [0.0, 0.0]]);
+        let holes = blocks.iter().filter(|block| block[1] > 0.0 && block[3] < side);
+        let holes = holes.map(|block| ring(block).map(Point::from).into());
+        let rings = [border.map(Point::from).collect()].into_iter().chain(holes).collect();
+        Ok(Level {
+            shapes: vec![Shape { name: "floor".into(), rings, ..Shape::default() }],
+            ..Level::default()
+        })
     }
 
     pub async fn scene(&self, meter: &Meter) -> Result<Scene, InputError> {

@@ -110,7 +110,8 @@ impl<'a> Ground<'a> {
             return true;
         }
         let (mesh, side) = (self.mesh, |point| orient(from.point, to.point, point));
-        let [a, b, c] = mesh.corners(from.triangle).map(side);
+        let [a, b, c] = mesh.corners(from.triangle);
+        let [a, b, c] = [side(a), side(b), side(c)];
         if a == 0.0 || b == 0.0 || c == 0.0 {
             return self.clear_past_corners(from, to);
         }

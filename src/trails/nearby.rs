@@ -38,8 +38,8 @@ impl Cell {
     #[inline]
     fn squared_gap(&self, point: Point3) -> f64 {
         let Bounds { min, max } = self.bounds;
-        let [x, y] = [(min.x, point.x, max.x), (min.y, point.y, max.y)]
-            .map(|(low, value, high)| greater(greater(low - value, value - high), 0.0));
+        let x = greater(greater(min.x - point.x, point.x - max.x), 0.0);
+        let y = greater(greater(min.y - point.y, point.y - max.y), 0.0);
         x * x + y * y
     }
 }
@@ -178,7 +178,8 @@ impl<'a> Nearby<'a> {
             }
         }
         if cell.children > 0 {
-            let [a, b] = [cell.children, cell.children + 1].map(|i| (self.cells[i].squared_gap(point), i));
+            let ranked = |child: usize| (self.cells[child].squared_gap(point), child);
+            let (a, b) = (ranked(cell.children), ranked(cell.children + 1));
             for (gap, child) in if a <= b { [a, b] } else { [b, a] } {
                 if gap <= best.0 {
                     self.improve(child, point, best);

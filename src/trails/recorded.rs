@@ -124,10 +124,10 @@ impl Locator<'_> {
         };
         let from = last.and_then(Sample::standing);
         let walked = from.and_then(|from| ground.reach(from, place.at)).filter(fits);
-        let spot = walked.or_else(|| ground.mesh.locate(place));
+        let spot = walked.or_else(|| ground.mesh.locate(place)).map(|spot| self.cornered(spot));
         let step = match (from, spot) {
             _ if last.is_none() => Step::First,
-            (Some(from), Some(to)) if walked.is_some() || ground.clear(from, to) => Step::Walked,
+            (Some(from), Some(to)) if walked == spot || ground.clear(from, to) => Step::Walked,
             (Some(from), Some(to)) if self.is_linked(from, to) => Step::Linked,
             (Some(_), Some(_)) => Step::Blocked,
             _ => Step::Astray,
@@ -138,6 +138,15 @@ impl Locator<'_> {
         };
         let (point, walk) = (spot.map_or(place.at, |spot| spot.point), spot.map(|spot| spot.triangle));
         Sample { point, time, z: z as f32, walk, floor, step }
+    }
+
+    /// Bots walk through corners, and a corner that was rounded may have come to lie behind its own wall.
+    #[inline]
+    fn cornered(&self, spot: Spot) -> Spot {
+        let mesh = self.stage.ground.mesh;
+        let is_near =
+            |&corner: &Point| (corner - spot.point).dot(corner - spot.point) <= mesh.tolerance().powi(2);
+        Spot { point: mesh.corners(spot.triangle).into_iter().find(is_near).unwrap_or(spot.point), ..spot }
     }
 
     /// Whether some link is on the way, and no great detour.

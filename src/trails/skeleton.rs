@@ -75,71 +75,28 @@ impl Skeleton {
         trails: &[&[Sample]],
         distance: f64,
     ) -> Result<Self, InputError> {
-        let (mut skeleton, mut nearby, mut found) = (Self::default(), Nearby::new(ground.mesh), Vec::new());
-        // The last sample's spot and time, and its junction, which has a clear walk to it.
-        let mut last: Option<(Spot, f64, u32)> = None;
+        let (skeleton, nearby) = (Self::default(), Nearby::new(ground.mesh));
+        let mut merger = Merger { ground, distance, skeleton, nearby, near: Vec::new() };
+        // The last sample's spot and its junction, between which the walk is clear, and its time.
+        let mut last: Option<((Spot, u32), f64)> = None;
         for chunk in trails.iter().flat_map(|trail| trail.chunks(1024)) {
             for (sample, spot) in chunk.iter().filter_map(|sample| Some((sample, sample.standing()?))) {
-                let before = last.filter(|_| sample.step == Step::Walked);
-                let stays = before.map(|before| before.2).filter(|&own| {
-                    let off = skeleton.spot(own).point - spot.point;
-                    off.dot(off) <= distance * distance && ground.clear(spot, skeleton.spot(own))
-                });
-                let own = stays.unwrap_or_else(|| {
-                    let follows = |skeleton: &Self, junction: Option<u32>, to: Spot| {
-                        before.is_none_or(|(.., from)| {
-                            junction
-                                .is_some_and(|junction| skeleton.edges.contains_key(&pair(from, junction)))
-                                || ground.clear(skeleton.spot(from), to)
-                        })
-                    };
-                    let mut known =
-                        |skeleton: &Self, nearby: &Nearby, at: Spot, also: &dyn Fn(u32, Spot) -> bool| {
-                            nearby.ranked_within(at, distance, &mut found);
-                            let mut near = found.iter().map(|&(_, id)| (id, skeleton.spot(id)));
-                            near.find(|&(id, there)| ground.clear(at, there) && also(id, there))
-                                .map(|found| found.0)
-                        };
-                    let joined =
-                        known(&skeleton, &nearby, spot, &|id, there| follows(&skeleton, Some(id), there));
-                    let mut from = before.map(|before| before.2);
-                    // Round a corner, the trail goes by a junction that sees both the last one and this point.
-                    if let Some((bend, _, old)) =
-                        before.filter(|_| joined.is_none() && !follows(&skeleton, None, spot))
-                    {
-                        let serves =
-                            |id, there| follows(&skeleton, Some(id), there) && ground.clear(there, spot);
-                        let by = known(&skeleton, &nearby, bend, &serves).unwrap_or_else(|| {
-                            nearby.insert(bend, skeleton.junctions.len() as u32);
-                            skeleton.add(bend)
-                        });
-                        skeleton.pass(old, by);
-                        from = Some(by);
-                        if skeleton.spot(by).point.distance(spot.point) <= distance {
-                            return by;
-                        }
-                    }
-                    let own = joined.unwrap_or_else(|| {
-                        nearby.insert(spot, skeleton.junctions.len() as u32);
-                        skeleton.add(spot)
-                    });
-                    skeleton.pass(from.unwrap_or(own), own);
-                    own
-                });
-                let junction = &mut skeleton.junctions[own as usize];
+                let (before, time) = last.filter(|_| sample.step == Step::Walked).unzip();
+                let own = merger.junction_for(spot, before);
+                let junction = &mut merger.skeleton.junctions[own as usize];
                 junction.points += 1;
-                junction.seconds += before.map_or(0.0, |before| sample.time - before.1);
+                junction.seconds += time.map_or(0.0, |time| sample.time - time);
                 junction.drift = junction.drift + (spot.point - junction.spot.point);
-                last = Some((spot, sample.time, own));
+                last = Some(((spot, own), sample.time));
             }
-            if skeleton.junctions.len() > MOST_JUNCTIONS {
+            if merger.skeleton.junctions.len() > MOST_JUNCTIONS {
                 refuse!(
                     "the merged trails have over {MOST_JUNCTIONS} points. Merge them at a greater distance"
                 );
             }
             ground.breathe().await;
         }
-        Ok(skeleton)
+        Ok(merger.skeleton)
     }
 
     /// Moves each junction to the middle of its samples, where its edges stay clear. Lines then run in the
@@ -159,5 +116,58 @@ impl Skeleton {
                 self.junctions[i] = Junction { spot, drift: Point::default(), ..self.junctions[i] };
             }
         }
+    }
+}
+
+struct Merger<'a> {
+    ground: &'a Ground<'a>,
+    distance: f64,
+    skeleton: Skeleton,
+    nearby: Nearby<'a>,
+    near: Vec<(f64, u32)>,
+}
+
+impl Merger<'_> {
+    /// The junction that stands for a spot, with edges to it from that of the spot before.
+    #[inline]
+    fn junction_for(&mut self, spot: Spot, before: Option<(Spot, u32)>) -> u32 {
+        let Some((last, mut from)) = before else {
+            return self.known(spot, None, spot).unwrap_or_else(|| self.add(spot));
+        };
+        let there = self.skeleton.spot(from);
+        if there.point.distance(spot.point) <= self.distance && self.ground.clear(spot, there) {
+            return from;
+        }
+        let known = self.known(spot, Some(from), spot);
+        if known.is_none() && !self.ground.clear(there, spot) {
+            // Round a corner, the trail goes by a junction that sees both the last one and this spot.
+            let bend = self.known(last, Some(from), spot).unwrap_or_else(|| self.add(last));
+            self.skeleton.pass(std::mem::replace(&mut from, bend), bend);
+            if self.skeleton.spot(bend).point.distance(spot.point) <= self.distance {
+                return bend;
+            }
+        }
+        let own = known.unwrap_or_else(|| self.add(spot));
+        self.skeleton.pass(from, own);
+        own
+    }
+
+    /// The nearest junction in range of one spot that has a clear walk to another, and from a junction.
+    fn known(&mut self, near: Spot, from: Option<u32>, to: Spot) -> Option<u32> {
+        self.nearby.ranked_within(near, self.distance, &mut self.near);
+        let Self { ground, skeleton, .. } = &*self;
+        self.near.iter().map(|found| found.1).find(|&own| {
+            let follows = |from| {
+                skeleton.edges.contains_key(&pair(from, own))
+                    || ground.clear(skeleton.spot(from), skeleton.spot(own))
+            };
+            ground.clear(to, skeleton.spot(own)) && from.is_none_or(follows)
+        })
+    }
+
+    fn add(&mut self, spot: Spot) -> u32 {
+        let own = self.skeleton.add(spot);
+        self.nearby.insert(spot, own);
+        own
     }
 }

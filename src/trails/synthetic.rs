@@ -31,10 +31,13 @@ pub fn spots_around(mesh: &Mesh, home: Spot, count: usize, random: &mut Random) 
 fn stops(mesh: &Mesh, markers: &Markers) -> Vec<Spot> {
     let marks = markers.marks.iter().flat_map(|mark| match mark.kind {
         MarkKind::Area => {
-            let middle =
-                mark.places().next().map(|place| Place { at: convex::middle(&mark.points), ..place });
-            let inner = middle.into_iter().chain(mark.places()).find(|&place| mesh.locate(place).is_some());
-            inner.into_iter().collect()
+            // An obstacle may stand in the middle.
+            let middle = convex::middle(&mark.points);
+            let outwards = |share| {
+                mark.places().map(move |place| Place { at: middle.towards(place.at, share), ..place })
+            };
+            let mut inner = [0.0, 0.3, 0.6, 1.0].into_iter().flat_map(outwards);
+            inner.find(|&place| mesh.locate(place).is_some()).into_iter().collect()
         }
         _ => mark.places().collect::<Vec<_>>(),
     });

@@ -25,7 +25,7 @@ test("a log is given its columns, aligned, kept, filtered and mapped", async ({ 
   await page.getByText("Rows not read").click();
   await expect(page.getByText('Line 7, column east: "oops" is not a number.')).toBeVisible();
 
-  await page.getByText("Alignment").first().click();
+  await page.getByText("as recorded").first().click();
   await app.type("Scale by", "0.005");
   await app.button("Match two points").click();
   for (const [x, y] of [
@@ -117,7 +117,7 @@ test("the study compares methods in a test environment, which can be opened", as
   await app.button("Trails").click();
   await app.tool("Study");
   await page.getByLabel("Where").selectOption("Zigzag");
-  await page.getByText("Runs").click();
+  await page.getByText("5 seeds").click();
   await app.type("Seeds for each method", "1");
   await app.type("Nodes", "2000");
   await app.button("Run the study").click();

@@ -25,6 +25,28 @@ fn run(line: &str) -> (i32, String, String) {
     )
 }
 
+#[test]
+fn trails_are_aligned_saved_and_built_into_a_roadmap() {
+    std::fs::create_dir_all(folder()).unwrap();
+    std::fs::write(folder().join("log.tsv"), "who\tframe\tx\ty\na\t0\t0\t0\na\t50\t800\t0\na\t60\t?\t0\n")
+        .unwrap();
+    let options = "--column id=who --frame-rate 25 --flip y --match 0,0=-4,-4;800,0=-4,4";
+    let found = answer(&format!("trails room.wkt --trails log.tsv {options} --out room.levelscope.json"));
+    assert_eq!(
+        [&found["off_floor"], &found["unread"], &found["duration"]],
+        [&json!(0), &json!(1), &json!(2.0)]
+    );
+    assert!((found["walkers"][0]["length"].as_f64().unwrap() - 8.0).abs() < 1e-9);
+    let found = answer("roadmap room.levelscope.json --nodes 300 --pairs pairs.csv --graph roadmap.graphml");
+    assert_eq!(
+        [&found["nodes"], &found["trail_edges"], &found["lengths"][1]],
+        [&json!(300), &json!(1), &Value::Null]
+    );
+    assert!((8.0..10.0).contains(&found["lengths"][0].as_f64().unwrap()));
+    assert!(std::fs::read_to_string(folder().join("roadmap.graphml")).unwrap().contains("<node id=\"299\">"));
+    assert_eq!(answer("info samperi:zigzag,256")["repairs"], json!([]));
+}
+
 fn folder() -> std::path::PathBuf {
     std::path::Path::new(env!("CARGO_TARGET_TMPDIR"))
         .join(std::thread::current().name().unwrap().replace(':', "_"))

@@ -2,7 +2,8 @@ use levelscope::geometry::Random;
 use levelscope::import::{self, Format, trails};
 use levelscope::scene::{Log, LoggedWalker, Recording, TrailColumn, TrailColumns, file, link};
 
-const CLEAN: &str = "id,t,x,y,team\nann,0,1.5,2,red\nbob,0,4,4.25,blue\nann,0.5,2.5,2,red\nbob,0.5,4,5,blue\n";
+const CLEAN: &str =
+    "id,t,x,y,team\nann,0,1.5,2,red\nbob,0,4,4.25,blue\nann,0.5,2.5,2,red\nbob,0.5,4,5,blue\n";
 
 pub fn read(text: &str) -> Recording {
     trails::read("log.csv", text.as_bytes(), &TrailColumns::new()).unwrap()
@@ -16,8 +17,10 @@ fn refusal(text: &str) -> String {
 /// Each walker's name and team, and its x, y and seconds from the file's first row.
 fn walks(recording: &Recording) -> Vec<(String, String, Vec<[f64; 3]>)> {
     let log = Log::unpack(&recording.data).unwrap();
-    let seconds = |time: f64| (1e6 * (time - log.extremes()[0][3]) * recording.tick.unwrap_or(0.0)).round() / 1e6;
-    let points = |walker: &LoggedWalker| walker.points.iter().map(|&[x, y, _, t]| [x, y, seconds(t)]).collect();
+    let seconds =
+        |time: f64| (1e6 * (time - log.extremes()[0][3]) * recording.tick.unwrap_or(0.0)).round() / 1e6;
+    let points =
+        |walker: &LoggedWalker| walker.points.iter().map(|&[x, y, _, t]| [x, y, seconds(t)]).collect();
     log.walkers.iter().map(|own| (own.name.clone(), log.teams[own.team].clone(), points(own))).collect()
 }
 
@@ -57,14 +60,19 @@ fn a_log_reads_the_same_however_it_was_saved() {
     ];
     for form in forms {
         let recording = read(&form);
-        assert_eq!((walks(&recording), &recording.report.bad_rows), (expected.clone(), &Vec::new()), "{form}");
+        assert_eq!(
+            (walks(&recording), &recording.report.bad_rows),
+            (expected.clone(), &Vec::new()),
+            "{form}"
+        );
         assert_eq!(import::open("log", form.as_bytes()).unwrap().format, Format::Trails, "{form}");
     }
 }
 
 #[test]
 fn a_row_that_cannot_be_read_is_counted_with_its_line() {
-    let report = read("id,t,x,y\n\n1,0,0.5,0\n1,1,abc,0\n1,2,3\n#DIV/0!,,,\n1,3,1,5,2\n,4,1,1\n1,5,2,2\n").report;
+    let report =
+        read("id,t,x,y\n\n1,0,0.5,0\n1,1,abc,0\n1,2,3\n#DIV/0!,,,\n1,3,1,5,2\n,4,1,1\n1,5,2,2\n").report;
     assert_eq!((report.rows, report.unread), (2, 5));
     let starts = [
         "line 4, column x: \"abc\" is not a number",
@@ -74,8 +82,13 @@ fn a_row_that_cannot_be_read_is_counted_with_its_line() {
         "line 8, column id: the id is missing",
     ];
     report.bad_rows.iter().zip(starts).for_each(|(row, start)| assert!(row.starts_with(start), "{row}"));
-    let report = read("{\"id\":1,\"t\":0,\"x\":1,\"y\":1}\n{\"id\":1,\"t\":1,\"x\":\n{\"id\":1,\"t\":2,\"y\":1}").report;
-    assert_eq!((report.rows, &report.bad_rows[0][..28], &report.bad_rows[1][..16]), (1, "line 2, it is not valid JSON", "line 3, column x"));
+    let report =
+        read("{\"id\":1,\"t\":0,\"x\":1,\"y\":1}\n{\"id\":1,\"t\":1,\"x\":\n{\"id\":1,\"t\":2,\"y\":1}")
+            .report;
+    assert_eq!(
+        (report.rows, &report.bad_rows[0][..28], &report.bad_rows[1][..16]),
+        (1, "line 2, it is not valid JSON", "line 3, column x")
+    );
 }
 
 #[test]
@@ -122,8 +135,17 @@ fn a_new_round_or_a_restarted_clock_begins_another_walker() {
 fn packing_keeps_decimal_numbers_to_the_bit_and_survives_damage() {
     let mut random = Random::new(1);
     for scale in [1.0, 100.0, 1e4, 1e6] {
-        let mut point = |time: u32| [0, 1, 2, 3].map(|i| if i < 3 { (random.below(2_000_000) as f64 - 1e6) / scale } else { 1.7e9 + f64::from(time) / 8.0 });
-        let walkers = vec![LoggedWalker { name: "é".into(), team: 0, points: (0..40).map(&mut point).collect() }];
+        let mut point = |time: u32| {
+            [0, 1, 2, 3].map(|i| {
+                if i < 3 {
+                    (random.below(2_000_000) as f64 - 1e6) / scale
+                } else {
+                    1.7e9 + f64::from(time) / 8.0
+                }
+            })
+        };
+        let walkers =
+            vec![LoggedWalker { name: "é".into(), team: 0, points: (0..40).map(&mut point).collect() }];
         let log = Log { has_z: true, teams: vec!["a".into()], walkers, ..Log::default() };
         let text = log.pack();
         assert_eq!(Log::unpack(&text).unwrap(), log);
@@ -134,14 +156,18 @@ fn packing_keeps_decimal_numbers_to_the_bit_and_survives_damage() {
 #[test]
 fn trails_travel_in_the_scene_file_and_a_link_says_when_it_cannot_hold_them() {
     let together = |log: String| {
-        let files = [("log.csv".to_string(), log.into_bytes()), ("hall.wkt".into(), b"POLYGON((0 0,9 0,9 9,0 0))".into())];
+        let files = [
+            ("log.csv".to_string(), log.into_bytes()),
+            ("hall.wkt".into(), b"POLYGON((0 0,9 0,9 9,0 0))".into()),
+        ];
         import::open_together(&files, &Default::default()).unwrap().scene
     };
     let small = together(CLEAN.into());
     assert_eq!((&*small.name, &small.trails.as_ref().unwrap().recordings[..]), ("hall", &[read(CLEAN)][..]));
     assert_eq!(link::read(&link::write(&small).unwrap().fragment).unwrap(), small);
 
-    let large = together((0..20_000).fold("id,t,x,y\n".into(), |text, t| text + &format!("1,{t},{},1\n", t % 97)));
+    let large =
+        together((0..20_000).fold("id,t,x,y\n".into(), |text, t| text + &format!("1,{t},{},1\n", t % 97)));
     assert_eq!(file::read(&file::write(large.clone())).unwrap(), large);
     assert_eq!(link::write(&large).unwrap().left_out, ["the recorded trails"]);
     let revision = import::open("hall.wkt", b"POLYGON((0 0,8 0,8 8,0 0))").unwrap().scene;

@@ -19,7 +19,9 @@ pub fn customs_house() -> Scene {
 fn ask_with(scene: &Scene, trails: &Trails, request: TrailsRequest) -> TrailsResponse {
     let request = TrailsRequest { brief: Brief::from(scene), trails: trails.clone(), ..request };
     let engine = Engine::new(&scene.level, &scene.settings).unwrap();
-    let Some(Response::Trails(found)) = answers(&engine, &Request::Trails(Box::new(request))).pop() else { panic!() };
+    let Some(Response::Trails(found)) = answers(&engine, &Request::Trails(Box::new(request))).pop() else {
+        panic!()
+    };
     *found
 }
 
@@ -41,7 +43,11 @@ fn points_off_the_floor_and_steps_through_walls_are_those_of_brute_force() {
         let mut points: Vec<Point> = (0..40).map(|_| case.free_point()).collect();
         let solid = (0..).map(|_| p(12.0 * random.share() - 1.0, 12.0 * random.share() - 1.0));
         points.extend(solid.filter(|&point| !case.is_free(point, -1e-3)).take(5));
-        let rows = points.iter().map(|&point| case.moved(point)).zip(0..).map(|(at, t)| format!("1,{t},{:?},{:?}\n", at.x, at.y));
+        let rows = points
+            .iter()
+            .map(|&point| case.moved(point))
+            .zip(0..)
+            .map(|(at, t)| format!("1,{t},{:?},{:?}\n", at.x, at.y));
         let mut trails = recorded(&format!("id,t,x,y\n{}", rows.collect::<String>()));
         trails.filter.teleport_speed = Some(1e12);
         let found = ask(&bare(case.level()), &trails, &[]);
@@ -77,7 +83,8 @@ fn two_matched_points_land_where_they_were_put() {
     }
     let mut trails = recorded("id,t,x,y\n1,0,100,-100\n1,1,300,-100\n");
     assert_eq!(ask(&bare(room(&[])), &trails, &[]).off_floor, 2);
-    trails.recordings[0].alignment = Alignment { flip_y: true, scale: 0.01, offset: p(1.0, 0.0), ..Alignment::default() };
+    trails.recordings[0].alignment =
+        Alignment { flip_y: true, scale: 0.01, offset: p(1.0, 0.0), ..Alignment::default() };
     let points = ask(&bare(room(&[])), &trails, &[TrailPart::Points]).points.unwrap();
     assert_eq!(points.positions().map(|at| at.point).collect::<Vec<_>>(), [p(2.0, 1.0), p(4.0, 1.0)]);
 }
@@ -103,23 +110,39 @@ fn heights_choose_the_floor_and_each_filter_keeps_its_own() {
 #[test]
 fn heat_maps_hold_all_of_the_time_and_every_event() {
     let parts = vec![TrailPart::Presence, TrailPart::Events];
-    let found = ask_with(&bare(room(&[])), &recorded(WALK), TrailsRequest { parts, spacing: Some(2.0), ..TrailsRequest::default() });
+    let found = ask_with(
+        &bare(room(&[])),
+        &recorded(WALK),
+        TrailsRequest { parts, spacing: Some(2.0), ..TrailsRequest::default() },
+    );
     let (presence, events) = (found.presence.unwrap(), found.events.unwrap());
     assert_near(presence.total, 12.0, 1e-9);
-    assert_eq!((presence.peak.unwrap().point, presence.missed), (p(9.0, 1.0), 0.0));
+    let cell = |at: Point| [at.x, at.y].map(|value| (value / 2.0) as u32);
+    assert_eq!((cell(presence.peak.unwrap().point), presence.missed), ([4, 0], 0.0));
     assert_near(presence.spread.share, 0.2, 1e-9);
     assert_near(presence.cells.unwrap().0.iter().find(|cell| cell[0] == 5.0).unwrap()[3], 2.0, 1e-9);
-    assert_eq!((events.total, events.peak.unwrap().point, found.event_kinds), (1.0, p(9.0, 1.0), vec![("death".into(), 1)]));
+    assert_eq!(
+        (events.total, cell(events.peak.unwrap().point), found.event_kinds),
+        (1.0, [4, 0], vec![("death".into(), 1)])
+    );
 }
 
 #[test]
 fn flow_lines_count_passes_and_clusters_find_the_waits_on_each_side_of_a_wall() {
-    let lane = |id: u32| (0..=80).map(move |i| format!("{id},{i},{},{}\n", 1.0 + f64::from(i) / 10.0, 1.0 + f64::from(id) / 20.0));
+    let lane = |id: u32| {
+        (0..=80)
+            .map(move |i| format!("{id},{i},{},{}\n", 1.0 + f64::from(i) / 10.0, 1.0 + f64::from(id) / 20.0))
+    };
     let wait = |id, y, rows| (0..rows).map(move |t| format!("{id},{t},5,{y}\n"));
     let rows = (0..4).flat_map(lane).chain(wait("a", 6.9, 301)).chain(wait("b", 7.1, 201));
     let level = Level { walls: vec![wall(Barrier::Solid, [0.0, 7.0, 10.0, 7.0])], ..room(&[]) };
-    let request = TrailsRequest { parts: vec![TrailPart::Flow, TrailPart::Clusters], spacing: Some(1.0), ..TrailsRequest::default() };
-    let found = ask_with(&bare(level), &recorded(&format!("id,t,x,y\n{}", rows.collect::<String>())), request);
+    let request = TrailsRequest {
+        parts: vec![TrailPart::Flow, TrailPart::Clusters],
+        spacing: Some(1.0),
+        ..TrailsRequest::default()
+    };
+    let found =
+        ask_with(&bare(level), &recorded(&format!("id,t,x,y\n{}", rows.collect::<String>())), request);
     assert_eq!(found.flow.unwrap().bands.iter().map(|band| band.range).collect::<Vec<_>>(), [[4, 4]]);
     let clusters: Vec<_> = found.clusters.unwrap().iter().map(|own| (own.at.point, own.seconds)).collect();
     assert_eq!(clusters[..2], [(p(5.0, 6.9), 300.0), (p(5.0, 7.1), 200.0)]);
@@ -127,8 +150,10 @@ fn flow_lines_count_passes_and_clusters_find_the_waits_on_each_side_of_a_wall() 
 
 #[test]
 fn time_in_an_area_and_arrivals_stand_beside_the_floods() {
-    let marks = vec![area("End", rectangle([6.0, 0.0, 10.0, 2.0])), area("Aside", rectangle([0.0, 7.0, 2.0, 9.0]))];
-    let found = ask(&scene(room(&[]), Vec::new(), marks), &recorded(WALK), &[TrailPart::Areas]).areas.unwrap();
+    let marks =
+        vec![area("End", rectangle([6.0, 0.0, 10.0, 2.0])), area("Aside", rectangle([0.0, 7.0, 2.0, 9.0]))];
+    let found =
+        ask(&scene(room(&[]), Vec::new(), marks), &recorded(WALK), &[TrailPart::Areas]).areas.unwrap();
     let pace = scene(room(&[]), Vec::new(), Vec::new()).settings.pace();
     assert_near(found[0].walkers.as_ref().unwrap()[0].share.unwrap(), 7.0 / 12.0, 0.002);
     assert_near(found[0].floor_share, 0.08, 1e-9);
@@ -147,7 +172,11 @@ fn a_walkers_coverage_stands_beside_the_tours_from_its_start() {
     let own = &found.curves[0].curve.0;
     assert_near(own[0][1], 0.5, 0.001);
     assert_eq!((own[0][0], own[own.len() - 1], found.curves.len()), (0.0, [3.0, 1.0], 7));
-    assert!(found.curves[1..].iter().all(|tour| tour.matched.is_some() && (tour.curve.0[0][1] - 0.5).abs() < 0.001));
+    assert!(
+        found.curves[1..]
+            .iter()
+            .all(|tour| tour.matched.is_some() && (tour.curve.0[0][1] - 0.5).abs() < 0.001)
+    );
 }
 
 #[test]

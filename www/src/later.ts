@@ -4,3 +4,4 @@ export { PENS } from "./edit/pens";
 export { EditTool } from "./tools/edit-tool";
 export { ImportTool } from "./tools/import-tool";
 export { takeTrails } from "./trails/dropped";
+export { trailFiles } from "./trails/trails";

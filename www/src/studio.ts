@@ -174,15 +174,15 @@ export class Studio extends Workbench {
       const { version, view } = opened(imported.scene);
       return this.#open(version, view);
     }
-    if (imported.format === "trails")
-      return this.#withTools(({ takeTrails }) => {
-        const [version, view] = [takeTrails(this, files, imported), { tool: "replay" }];
-        if (version) return this.#open(version, view);
-        this.cancelOpening();
-        this.showAs({ ...view, window: this.viewport.window });
-      });
     const tool = imported.scene.trails && "replay";
-    this.#withTools(({ ImportTool }) => {
+    this.#withTools(({ ImportTool, takeTrails, trailFiles }) => {
+      if (tool) for (const file of files) trailFiles.set(file.name, file);
+      if (imported.format === "trails") {
+        const version = takeTrails(this, imported);
+        if (version) return this.#open(version, { tool });
+        this.cancelOpening();
+        return this.showAs({ tool, window: this.viewport.window });
+      }
       this.leaveTool();
       this.importing = new ImportTool(
         this,

@@ -13,7 +13,7 @@ use crate::geometry::Random;
 use crate::mesh::Spot;
 use crate::meter::Meter;
 use crate::scene::Trails;
-use crate::trails::roadmap::{self, SampledKind, RoadmapMethod, Seeding, Selection};
+use crate::trails::roadmap::{self, RoadmapMethod, SampledKind, Seeding, Selection};
 use crate::trails::{Environment, EnvironmentTrail, Playtest, Sample, spots_around};
 use crate::walk::Router;
 

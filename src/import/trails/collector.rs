@@ -47,13 +47,15 @@ pub struct Collector {
     last: usize,
     /// Some time was written as a date or a clock's reading, and so is in seconds.
     clocked: bool,
+    /// How often a walker's team has changed.
+    turncoats: usize,
 }
 
 impl Collector {
     pub fn new(layout: Layout, numbers: Numbers) -> Self {
         let log = Log { teams: vec![String::new()], ..Log::default() };
         let (report, walkers, key) = Default::default();
-        Self { layout, rate: None, numbers, log, report, walkers, key, last: 0, clocked: false }
+        Self { layout, rate: None, numbers, log, report, walkers, key, last: 0, clocked: false, turncoats: 0 }
     }
 
     /// The point in a row, or why it cannot be read.
@@ -131,7 +133,8 @@ impl Collector {
         match self.log.walkers.get_mut(self.last) {
             Some(known) if team == 0 || known.team == team => {}
             Some(known) if known.team == 0 => known.team = team,
-            _ => {
+            known => {
+                self.turncoats += usize::from(known.is_some());
                 self.last = self.log.walkers.len();
                 if self.last == MOST_WALKERS {
                     let column = excerpt(self.layout.name(Id));
@@ -158,6 +161,11 @@ impl Collector {
             self.log.walkers.clear();
             self.log.events.iter_mut().for_each(|event| event.walker = None);
             self.report.notes.push("every row is an event, so there are no trails".into());
+        }
+        if self.turncoats > 0 && !self.log.walkers.is_empty() {
+            let note =
+                format!("a walker changes team {} time(s), and each begins a new walker", self.turncoats);
+            self.report.notes.push(note);
         }
         let tick = self.tick();
         if tick.is_some() {

@@ -27,16 +27,18 @@ pub fn is_geojson(text: &str) -> bool {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_data = |line: &str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//");
+    let is_data = |line: &str| !line.is_empty() && !line.starts_with(['#', '`']) && !line.starts_with("//");
     (1..).zip(text.lines().map(str::trim)).filter(move |(_, line)| is_data(line))
 }
 
 /// Whether it is JSON Lines: its first line is a whole object, or is cut short and has one after it.
 fn has_lines(text: &str) -> bool {
-    let is_record = |line: &str| line.starts_with('{') && line.ends_with('}') && !line.contains("\"features\"");
+    let is_record =
+        |line: &str| line.starts_with('{') && line.ends_with('}') && !line.contains("\"features\"");
     let mut lines = lines(text).map(|(_, line)| line);
     let (first, second) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
-    is_record(first) || is_record(second) && !first.ends_with(['{', '[', ',', ':']) && !first.starts_with('[')
+    is_record(first.trim_end_matches(','))
+        || is_record(second) && !first.ends_with(['{', '[', ',', ':']) && !first.starts_with('[')
 }
 
 /// Whether it could be trails and not a level. Walls may be GeoJSON lines too, but those have no times.
@@ -87,7 +89,7 @@ impl Reader {
         }
         let features = is_geojson(text);
         lines(text).try_for_each(|(number, line)| {
-            let place = format_args!("line {number}");
+            let (place, line) = (format_args!("line {number}"), line.trim_end_matches(','));
             let read = if features {
                 serde_json::from_str(line).map(|feature| self.item(&feature, place))
             } else {

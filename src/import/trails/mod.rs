@@ -51,7 +51,7 @@ impl TrailReading {
 
 fn is_json(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim_start).filter(|line| !line.is_empty());
-    lines.find(|line| !line.starts_with(['#', '/'])).is_some_and(|line| {
+    lines.find(|line| !line.starts_with(['#', '/', '`'])).is_some_and(|line| {
         line.starts_with('{')
             || line.strip_prefix('[').is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
     })

@@ -133,7 +133,8 @@ pub fn read(text: &str, chosen: &TrailColumns) -> Result<Collector, InputError> 
                 None => overflows |= place == width && is_numeric(cell),
             }
         }
-        let is_comment = first == "#" || first.starts_with("# ") || first.starts_with("//");
+        let is_comment =
+            first == "#" || first.starts_with("# ") || first.starts_with("//") || first.starts_with("```");
         if in_head || first.is_empty() || is_comment || records.left() < FOOT && cells::is_total(first) {
             continue;
         }

@@ -22,7 +22,8 @@ pub fn seconds(text: &str) -> Option<f64> {
 }
 
 fn on_the_clock(text: &str) -> Option<f64> {
-    let field = |field: &str| field.replace(',', ".").parse::<f64>().ok().filter(|value| (0.0..1e9).contains(value));
+    let field =
+        |field: &str| field.replace(',', ".").parse::<f64>().ok().filter(|value| (0.0..1e9).contains(value));
     let colons = text.matches(':').count();
     text.split(':')
         .try_fold(0.0, |sum, next| Some(60.0 * sum + field(next)?))

@@ -12,7 +12,7 @@ use crate::mesh::Mesh;
 use crate::trails::Sample;
 
 const MOST_NODES: usize = 1_000_000;
-pub(super) const MOST_EDGES: usize = 10_000_000;
+pub(super) const MOST_EDGES: usize = 4_000_000;
 const MOST_SEGMENTS: usize = 1024;
 const USUAL_NODES: usize = 2000;
 const USUAL_TREE: usize = 20_000;

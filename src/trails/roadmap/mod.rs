@@ -8,7 +8,7 @@ mod sampler;
 mod segments;
 mod trees;
 
-pub use method::{SampledKind, RoadmapMethod, Seeding, Selection};
+pub use method::{RoadmapMethod, SampledKind, Seeding, Selection};
 pub use net::{Edge, EdgeKind, Net, Route};
 
 use super::{Ground, Sample};

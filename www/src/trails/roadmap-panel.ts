@@ -1,6 +1,6 @@
 // A roadmap's options, and the method that they stand for.
 import { html, nothing, type TemplateResult } from "lit";
-import type { SampledKind, RoadmapMethod, Seeding, Selection } from "../../generated/api";
+import type { RoadmapMethod, SampledKind, Seeding, Selection } from "../../generated/api";
 import { choice, numberField, selectField } from "../ui/controls";
 
 const FAMILIES: Record<string, [SampledKind, string][]> = {
@@ -113,7 +113,7 @@ export function methodFields(
     family === "Tree",
     waysOf(kind).filter(([way]) => hasTrails || !way.includes("trail") || values.mix.includes(way)),
   ];
-  const usual = isTree ? "Random" : hasTrails ? "All trails, then Halton" : "Halton";
+  const usual = isTree ? "Random" : hasTrails ? "Trails + Halton" : "Halton";
   const picks: [string, string][] = [["", usual], ...ways.filter(([, name]) => name !== usual)];
   const picked = weights.length > 1 ? "mix" : (picks.find(([way]) => way === weights[0]?.[0])?.[0] ?? "");
   const weight = ([way, label]: [Selection, string]): TemplateResult =>

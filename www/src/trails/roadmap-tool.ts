@@ -137,7 +137,7 @@ export class RoadmapTool implements Tool, Placer {
         "Edges",
         `${whole(found.edges)}${found.trail_edges ? `, ${whole(found.trail_edges)} from trails` : ""}`,
       ],
-      ["Separate parts", whole(found.components)],
+      ...(segments ? [] : [["Separate parts", whole(found.components)]]),
       ["Collision checks", whole(found.checks)],
       [
         familyOf(options.values.kind) === "Tree" ? "Step" : "Radius",

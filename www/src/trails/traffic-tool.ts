@@ -106,7 +106,7 @@ export class TrafficTool extends TrailTool {
     const [{ found }, { palette }] = [this, this.bench];
     if (found?.flow)
       return found.flow.bands.map(({ range: [low, high] }, i) => ({
-        text: `${low === high ? low : `${low} to ${high}`}${i === 0 ? " passes" : ""}`,
+        text: `${i === 0 ? "Times walked: " : ""}${low === high ? low : `${low} to ${high}`}`,
         colour: this.#band(high)[0],
         look: "line",
       }));

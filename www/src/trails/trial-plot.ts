@@ -13,12 +13,7 @@ const milliseconds = (value: number): string => (value < 0.1 ? "<0.1" : value.to
 /** Each with its title, its column's head, and how it is written. */
 export const MEASURES: [Measure, string, string, (value: number) => string][] = [
   ["success", "Routes found", "Found", (share) => percent(share, 0)],
-  [
-    "stretch",
-    "Length over the shortest",
-    "Length",
-    (ratio) => `${ratio < 10 ? ratio.toFixed(2) : figure(ratio)}×`,
-  ],
+  ["stretch", "Relative length", "Length", (ratio) => `${ratio < 10 ? ratio.toFixed(2) : figure(ratio)}×`],
   ["build_ms", "Build time, ms", "Build", milliseconds],
   ["plan_ms", "Planning time, ms", "Plan", milliseconds],
   ["checks", "Collision checks", "Checks", (checks) => compact.format(checks)],
@@ -72,7 +67,7 @@ ${value != null && svg`<rect x="${left}" y="${y - 0.33 * row}" width="${length}"
   );
   return {
     title,
-    note: measure === "stretch" ? "Among the routes that were found. Bars start at the shortest length." : "",
+    note: measure === "stretch" ? "Of the routes that were found, over the shortest. Bars start at 1." : "",
     keys,
     draw,
   };
