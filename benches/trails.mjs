@@ -1,5 +1,5 @@
 // `node benches/trails.mjs [--study]`, after `cargo build --release` and `npm run build`: times a roadmap among
-// 7,000 obstacles, and long trail files, natively and in Chromium. `--study` adds the thesis' whole study.
+// 7,000 obstacles, and long trail files among 250, natively and in Chromium. `--study` adds the thesis' whole study.
 import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -30,8 +30,11 @@ const rings = [...blocks.values()].map(({ x, y, size, turn }) =>
       .join(" "),
   ),
 );
-const level = join(folder, "blocks.wkt");
-writeFileSync(level, `POLYGON((0 0,${SIDE} 0,${SIDE} ${SIDE},0 ${SIDE},0 0),(${rings.join("),(")}))`);
+const [level, sparse] = [7000, 250].map((count) => {
+  const [path, holes] = [join(folder, `blocks-${count}.wkt`), rings.slice(0, count).join("),(")];
+  writeFileSync(path, `POLYGON((0 0,${SIDE} 0,${SIDE} ${SIDE},0 ${SIDE},0 0),(${holes}))`);
+  return path;
+});
 
 /** Walkers of 2,000 points each, 0.4 m apart, who turn away from blocks. Rows are in order of time. */
 function log(points) {
@@ -103,15 +106,16 @@ console.log(
   `| 10,000 points, radius 10 | ${native.edges} | ${native.checks} | ${native.timings.solve_ms.toFixed(1)} | ${Math.min(...wasm).toFixed(1)} | ${wasm[0].toFixed(1)} |`,
 );
 
-/** From picking the file to the frame that shows its trails, and then to the one that shows them merged. */
+/** The work from picking the file to its replay and then its flow lines, and the frames that show those. */
 async function inPage(path) {
   const context = await browser.newContext({ reducedMotion: "reduce", serviceWorkers: "block" });
   const page = await context.newPage();
   page.setDefaultTimeout(120_000);
   await page.goto(site.url);
-  await page.getByLabel("Open a level").setInputFiles(level);
-  await page.getByRole("button", { name: "Import", exact: true }).click();
   await page.getByRole("button", { name: "Trails", exact: true }).click();
+  await page.getByText("No trails", { exact: true }).waitFor();
+  await page.getByLabel("Open a level").setInputFiles(sparse);
+  await page.getByRole("button", { name: "Import", exact: true }).click();
   await page.getByText("No trails", { exact: true }).waitFor();
   await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", "<input id=log type=file>"));
   await page.locator("#log").setInputFiles(path);
@@ -119,29 +123,31 @@ async function inPage(path) {
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     await studio.settled();
     await frame();
-    const [began, marks] = [performance.now(), []];
+    const began = performance.now();
     await studio.openFiles([...document.querySelector("#log").files]);
+    let drawing = 0;
     for (const view of [{ tool: "replay" }, { tool: "traffic", options: { map: "flow" } }]) {
       studio.showAs(view);
       await studio.settled();
       if (!studio.tool.found?.point_count) throw new Error(studio.notice?.text ?? "no trails were drawn");
+      const answered = performance.now();
       await frame();
-      marks.push(performance.now() - began);
+      drawing += performance.now() - answered;
     }
-    return marks;
+    return [performance.now() - began - drawing, drawing];
   });
   await context.close();
   return times;
 }
 
 console.log(
-  "\n| Trail points | CLI: read and merge, ms | Peak, MB | Page: drawn, ms | Then merged, ms |\n|--:|--:|--:|--:|--:|",
+  "\n| Trail points | CLI: read and merge, ms | Peak, MB | Page: read and merge, ms | Its two frames, ms |\n|--:|--:|--:|--:|--:|",
 );
 for (const points of [400_000, 4_000_000]) {
   const [path, pages] = [log(points), []];
   let peak = 0;
   const whole = await least(RUNS, () => {
-    const words = ["-f", "%e %M", BINARY, "trails", level, "--trails", path, "--show", "flow"];
+    const words = ["-f", "%e %M", BINARY, "trails", sparse, "--trails", path, "--show", "flow"];
     const [seconds, kilobytes] = spawnSync("/usr/bin/time", words, { encoding: "utf8" })
       .stderr.trim()
       .split("\n")
@@ -150,10 +156,9 @@ for (const points of [400_000, 4_000_000]) {
     peak = Math.round(kilobytes / 1024);
     return 1000 * seconds;
   });
-  const merged = await least(RUNS, async () => pages[pages.push(await inPage(path)) - 1][1]);
-  console.log(
-    `| ${points} | ${whole} | ${peak} | ${Math.round(Math.min(...pages.map(([drawn]) => drawn)))} | ${merged} |`,
-  );
+  const work = await least(RUNS, async () => pages[pages.push(await inPage(path)) - 1][0]);
+  const frames = Math.round(Math.min(...pages.map(([, drawing]) => drawing)));
+  console.log(`| ${points} | ${whole} | ${peak} | ${work} | ${frames} |`);
 }
 await browser.close();
 site.close();

@@ -21,7 +21,7 @@ test("a log is given its columns, aligned, kept, filtered and mapped", async ({ 
   await page.getByRole("combobox", { name: "x", exact: true }).selectOption("east");
   await expect(page.getByRole("alert")).toContainText("no column was recognised as y");
   await page.getByRole("combobox", { name: "y", exact: true }).selectOption("north");
-  await expect(app.answer).toContainText("2 walkers left 5 points in 18 s. 5 lie off the floor.");
+  await expect(app.answer).toContainText("2 walkers with 5 points over 18 s. 5 lie off the floor.");
   await page.getByText("Rows not read").click();
   await expect(page.getByText('Line 7, column east: "oops" is not a number.')).toBeVisible();
 
@@ -46,7 +46,7 @@ test("a log is given its columns, aligned, kept, filtered and mapped", async ({ 
 
   await app.saved();
   await page.reload();
-  await expect(app.answer).toContainText("2 walkers left 5 points in 18 s. All lie on the floor.");
+  await expect(app.answer).toContainText("2 walkers with 5 points over 18 s. All lie on the floor.");
   await app.tool("Heat");
   await expect(app.answer).toContainText("of 36 s");
   await page.getByText("Filter", { exact: true }).click();
@@ -66,13 +66,13 @@ test("a dropped log finds its level, and a link says that it is too large", asyn
   const log = `id,t,x,y\n${rows.join("\n")}`;
   await app.pick("run.csv", log);
   await expect(page).toHaveTitle("run · Levelscope");
-  await expect(app.answer).toContainText("4 walkers left 20,000 points");
+  await expect(app.answer).toContainText("4 walkers with 20,000 points");
 
   await page.getByLabel("Open a level").setInputFiles([file(log), file(HALL, "hall.wkt")]);
   await app.button("Import").click();
   await expect(page).toHaveTitle("hall · Levelscope");
   await app.pick("more.jsonl", '{"id":"a","t":0,"pos":[2,8]}\n{"id":"a","t":4,"pos":[10,5]}');
-  await expect(app.answer).toContainText(/5 walkers left 20,002 points.*1 lies off the floor/);
+  await expect(app.answer).toContainText(/5 walkers with 20,002 points.*1 lies off the floor/);
   await app.share();
   await expect(page.getByRole("dialog")).toContainText("The link leaves out the recorded trails");
 });

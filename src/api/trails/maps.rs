@@ -17,7 +17,7 @@ use crate::scene::Position;
 use crate::trails::{self, Ground, Playtest, Skeleton, Stage};
 
 const PRESENCE_CELLS: usize = 5000;
-const EVENT_CELLS: usize = 400;
+const EVENT_CELLS: usize = 1000;
 /// Flow lines and clusters are by default as coarse as this many cells.
 const BUNDLES: usize = 250;
 const MOST_CLUSTERS: usize = 50;

@@ -16,6 +16,7 @@ use columns::Layout;
 
 /// Reads a trail file. Columns that are not chosen are recognised by their names.
 pub fn read(name: &str, bytes: &[u8], chosen: &TrailColumns) -> Result<Recording, InputError> {
+    Log::make_room(2 * bytes.len());
     let read = |text: &str| if is_json(text) { json::read(text, chosen) } else { table::read(text, chosen) };
     let recording = super::text(bytes).and_then(|text| read(&text)?.finish(file_name(name)));
     recording.map_err(|error| error.within(name))

@@ -44,9 +44,22 @@ impl Log {
 
     /// The least and the greatest value in each column.
     pub fn extremes(&self) -> [[f64; 4]; 2] {
-        self.points().fold([[f64::INFINITY; 4], [f64::NEG_INFINITY; 4]], |[low, high], point| {
-            [std::array::from_fn(|i| low[i].min(point[i])), std::array::from_fn(|i| high[i].max(point[i]))]
-        })
+        let (mut low, mut high) = ([f64::INFINITY; 4], [f64::NEG_INFINITY; 4]);
+        // `min` and `max` are library calls in wasm.
+        self.points().for_each(|point| {
+            for i in 0..4 {
+                low[i] = if point[i] < low[i] { point[i] } else { low[i] };
+                high[i] = if point[i] > high[i] { point[i] } else { high[i] };
+            }
+        });
+        [low, high]
+    }
+
+    /// Wasm grows its memory a little for each walker, and each time is slow. This grows it once.
+    pub fn make_room(bytes: usize) {
+        let mut room = Vec::<u8>::new();
+        _ = room.try_reserve_exact(if cfg!(target_arch = "wasm32") { bytes.min(200 << 20) } else { 0 });
+        std::hint::black_box(room);
     }
 
     /// For each column, the fewest decimals that lose nothing, but none finer than a billionth of its extent.
@@ -98,6 +111,7 @@ impl Log {
 
     pub fn unpack(text: &str) -> Result<Self, InputError> {
         let bytes = BASE64_STANDARD.decode(text).ok();
+        Self::make_room(text.len().saturating_mul(7));
         let log = bytes.and_then(|bytes| Unpacker { bytes: &bytes, powers: [1.0; 4], last: [0; 4] }.log());
         log.ok_or_else(|| InputError::new("its packed points are damaged. Add the trail file again"))
     }

@@ -3,6 +3,7 @@ import type { TrailsResponse } from "../../generated/api";
 import type { Bench } from "../tools/tool";
 import { numberField, selectField, toggle } from "../ui/controls";
 import { count } from "../ui/format";
+import { floorName } from "../ui/storey-bar";
 import { setFilter, setTrails, trailsOf } from "./trails";
 
 const MOST_TEAMS = 24;
@@ -30,7 +31,7 @@ export function filterPanel({ project }: Bench, found: TrailsResponse | undefine
       const teams = names.filter((other) => (other === name ? on : isKept(other)));
       setFilter(project, { teams: teams.length < names.length ? teams : undefined });
     });
-  const floors = (level.heights ?? []).map((_, floor): [string, string] => [String(floor), `Floor ${floor}`]);
+  const floors = (level.heights ?? []).map((_, floor): [string, string] => [String(floor), floorName(floor)]);
   const inUse = Object.values(filter).some((value) => value !== undefined);
   return html`<details>
     <summary>Filter <small>${found?.filtered ? `${count(found.filtered, "point")} left out` : ""}</small></summary>

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Alignment, Recording, TrailColumn, TrailReport } from "../../generated/api";
 import { numberField, selectField, toggle } from "../ui/controls";
 import { count, sentence } from "../ui/format";
+import { floorName } from "../ui/storey-bar";
 import type { ReplayTool } from "./replay-tool";
 import { setRecording, setTrails, trailFiles, trailsOf } from "./trails";
 
@@ -70,7 +71,7 @@ export function recordingPanel(tool: ReplayTool, recording: Recording, index: nu
     setTrails(project, { recordings: trailsOf(project).recordings.toSpliced(index, 1) });
   const floors = (project.scene.level.heights ?? []).map((_, floor): [string, string] => [
     String(floor),
-    `Floor ${floor}`,
+    floorName(floor),
   ]);
   const rate = (): TemplateResult =>
     numberField(

@@ -167,7 +167,7 @@ export class ReplayTool extends TrailTool {
         : "All lie on the floor.";
     return [
       count(walker_count, "walker"),
-      `left ${count(point_count, "point")} in ${duration(span)}. ${astray}`,
+      `with ${count(point_count, "point")} over ${duration(span)}. ${astray}`,
     ];
   }
 

@@ -172,7 +172,7 @@ function doubts({
     made(drawn, "drawn"),
     unread > 0 && `${count(unread, "row")} could not be read.`,
     off_floor > 0.02 * point_count &&
-      `${percent(off_floor / point_count, 0)} of the points lie off the floor. Check the alignment under Replay.`,
+      `${percent(off_floor / point_count, 0)} of the points lie off the floor. Check their alignment.`,
     ...notes.map(sentence),
   ]
     .filter(Boolean)
