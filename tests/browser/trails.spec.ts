@@ -87,8 +87,10 @@ test("simulated walkers say so, and stand beside floods and tours", async ({ app
   await app.tool("Coverage");
   await expect(app.rows("Coverage")).toHaveCount(7);
   await expect(app.answer).toContainText(/The optimised tour sees as much.*simulated/s);
-  await page.goto(await app.share());
-  await page.reload();
+  const link = await app.share();
+  await page.goto("about:blank");
+  await page.goto(link);
+  await app.settled();
   await expect(app.rows("Coverage")).toHaveCount(7);
 });
 
