@@ -33,6 +33,7 @@ pub mod meter;
 pub mod scene;
 pub mod sight;
 pub mod stealth;
+pub mod trails;
 pub mod walk;
 
 #[cfg(any(target_arch = "wasm32", feature = "bindings"))]

@@ -39,6 +39,7 @@ struct Kept {
     own_cell: Option<f64>,
     #[cfg(not(slim))]
     graphs: Mutex<graphs::Memory>,
+    trails: Mutex<super::trails::Memory>,
     /// Only if the level has heights.
     source: Option<(Level, Settings)>,
     sampled: OnceLock<Result<Sampled, InputError>>,
@@ -65,6 +66,7 @@ impl Engine {
             own_cell: level.cell,
             #[cfg(not(slim))]
             graphs: Mutex::default(),
+            trails: Mutex::default(),
             source,
             sampled: OnceLock::new(),
         };
@@ -104,6 +106,7 @@ impl Engine {
             #[cfg(not(slim))]
             Request::Abstract(request) => graphs::prepare(self, request),
             Request::Explorability(_) => self.landmarks().map(drop),
+            Request::SampledRoadmap(_) => self.landmarks().map(drop),
             Request::Tour(TourRequest { roadmap, .. })
             | Request::Study(StudyRequest { roadmap, .. })
             | Request::Roadmap(roadmap)
@@ -173,6 +176,12 @@ impl Engine {
             #[cfg(not(slim))]
             Request::Claim(request) => graphs::claim(request),
             Request::Export(request) => export::export(self, request),
+            Request::Trails(_)
+            | Request::TrailMatch { .. }
+            | Request::SampledRoadmap(_)
+            | Request::RoadmapStudy(_)
+            | Request::Trials { .. }
+            | Request::Environment(_) => super::trails::start(self, request),
             _ => unreachable!("`start` has answered the others"),
         }
     }
@@ -246,6 +255,10 @@ impl Engine {
     #[cfg(not(slim))]
     pub(super) fn graphs(&self) -> MutexGuard<'_, graphs::Memory> {
         self.kept.graphs.lock().expect("no request panics")
+    }
+
+    pub(super) fn trail_memory(&self) -> MutexGuard<'_, super::trails::Memory> {
+        self.kept.trails.lock().expect("no request panics")
     }
 
     /// In the level's units a second.

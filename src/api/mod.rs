@@ -27,6 +27,7 @@ pub mod points;
 mod rows;
 mod sight;
 mod stealth;
+mod trails;
 mod walk;
 
 use serde::{Deserialize, Serialize};
@@ -34,7 +35,9 @@ use serde::{Deserialize, Serialize};
 #[cfg(not(slim))]
 use crate::abstraction::PaperMap;
 use crate::balance::{Chokes, Comparison, Sightlines, Timings};
-use crate::scene::{Markers, Place, Repair};
+use crate::geometry::Point;
+use crate::scene::{Alignment, Markers, Place, Repair, Scene};
+use crate::trails::Environment;
 pub use balance::{
     Avoid, Brief, CheckResponse, CompareRequest, FieldRequest, FieldResponse, Figures, RulerRequest,
     RulerResponse, SharesRequest, Watchers,
@@ -64,6 +67,10 @@ pub use sight::{CoverageRequest, CoverageResponse, ViewRequest, ViewResponse};
 pub use stealth::{
     ConesResponse, GapsRequest, GapsResponse, GuardManifold, ManifoldRequest, ManifoldResponse,
     PatrolsResponse, ProwlRequest, ProwlResponse, SeenResponse, SneakResponse, Waystation,
+};
+pub use trails::{
+    AreaVisits, RoadmapStudyRequest, SampledRoadmapRequest, SampledRoadmapResponse, Suite, TrailCluster,
+    TrailCoverage, TrailFlow, TrailHeat, TrailPart, TrailsRequest, TrailsResponse, Trial,
 };
 pub use walk::{FloodGrid, FloodPicture, FloodRequest, FloodResponse, Meeting, PathRequest, PathResponse};
 
@@ -168,6 +175,26 @@ pub enum Request {
     Claim(ClaimRequest),
     #[cfg_attr(slim, serde(skip))]
     Export(ExportRequest),
+    #[cfg_attr(slim, serde(skip))]
+    Trails(Box<TrailsRequest>),
+    /// The alignment that moves what now lies at the first point of each match onto its second.
+    #[cfg_attr(slim, serde(skip))]
+    TrailMatch {
+        alignment: Alignment,
+        matches: [[Point; 2]; 2],
+    },
+    #[cfg_attr(slim, serde(skip))]
+    SampledRoadmap(Box<SampledRoadmapRequest>),
+    #[cfg_attr(slim, serde(skip))]
+    RoadmapStudy(Box<RoadmapStudyRequest>),
+    /// Answers with the trials of a study that has run, so that an export has the very times that were shown.
+    #[cfg_attr(slim, serde(skip))]
+    Trials {
+        trials: Vec<Trial>,
+    },
+    /// One of Samperi's test environments. It has nothing to do with the engine's level.
+    #[cfg_attr(slim, serde(skip))]
+    Environment(Environment),
 }
 
 /// Has the variant of its request.
@@ -247,5 +274,21 @@ pub enum Response {
     #[cfg_attr(slim, serde(skip))]
     Export {
         text: String,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    Trails(Box<TrailsResponse>),
+    #[cfg_attr(slim, serde(skip))]
+    TrailMatch {
+        alignment: Alignment,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    SampledRoadmap(Box<SampledRoadmapResponse>),
+    #[cfg_attr(slim, serde(skip))]
+    RoadmapStudy {
+        trials: Vec<Trial>,
+    },
+    #[cfg_attr(slim, serde(skip))]
+    Environment {
+        scene: Box<Scene>,
     },
 }

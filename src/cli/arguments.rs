@@ -16,6 +16,7 @@ use crate::explore::{self, CameraOptions, LimitOptions, RoadmapOptions, TourOpti
 use crate::graphs::{Navigation, Paper};
 use crate::reading::Reading;
 use crate::stealth::Stealth;
+use crate::trails::Playtests;
 
 /// Who can see what, who gets where first, and how long a level takes to explore.
 ///
@@ -117,6 +118,8 @@ pub enum Command {
     #[command(flatten)]
     Stealth(Stealth),
     #[command(flatten)]
+    Playtests(Box<Playtests>),
+    #[command(flatten)]
     Navigation(Navigation),
     #[command(flatten)]
     Paper(Paper),
@@ -138,7 +141,7 @@ pub enum Command {
         #[arg(long, value_name = "LENGTH")]
         fit: Option<usize>,
         /// What the link opens on
-        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "stealth", "guards", "manifolds", "gaps", "sneak", "graphs", "search", "costs", "clearance", "edit"])]
+        #[arg(long, ignore_case = true, value_parser = ["explore", "tour", "cameras", "study", "summary", "balance", "timings", "sight", "maps", "ruler", "rules", "stealth", "guards", "manifolds", "gaps", "sneak", "trails", "traffic", "areas", "seen", "roadmap", "trials", "graphs", "search", "costs", "clearance", "edit"])]
         workspace: Option<String>,
     },
 }
@@ -209,6 +212,7 @@ impl Command {
             Self::Stealth(command) => command.common(),
             Self::Navigation(command) => command.common(),
             Self::Paper(_) => unreachable!("it takes no level, and has been run"),
+            Self::Playtests(command) => command.common(),
             Self::Info(common)
             | Self::View { common, .. }
             | Self::Coverage { common, .. }
@@ -235,6 +239,7 @@ impl Command {
     pub fn request(&self, scene: &mut Scene) -> Result<Request, InputError> {
         Ok(match self {
             Self::Balance(command) => command.request(scene)?,
+            Self::Playtests(command) => command.request(scene)?,
             Self::Stealth(command) => command.request(scene)?,
             Self::Navigation(command) => command.request(scene)?,
             Self::Info(_) | Self::Convert { .. } | Self::Link { .. } | Self::Paper(_) => Request::Info,

@@ -15,6 +15,8 @@ mod report;
 mod space;
 mod stealth;
 mod stealth_report;
+mod trails;
+mod trails_report;
 
 use std::io::{BufWriter, ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;
@@ -75,6 +77,7 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
     let own = match &arguments.command {
         Command::Stealth(command) => command.mesh_out()?,
         Command::Navigation(command) => command.graph_file(),
+        Command::Playtests(command) => command.graph_file(),
         _ => None,
     };
     let exports = exports.iter().filter_map(|(format, path)| Some((*format, path.as_deref()?))).chain(own);
@@ -125,6 +128,7 @@ fn run(arguments: &Arguments) -> Result<ExitCode, InputError> {
                 | Response::Patrols(_)
                 | Response::Sneak(_)
                 | Response::Prowl(_)
+                | Response::Trails(_)
         )
     {
         eprintln!(

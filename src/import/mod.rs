@@ -19,6 +19,7 @@ mod space;
 mod svg;
 pub mod table;
 mod tiled;
+pub mod trails;
 mod universal_vtt;
 mod unmarked;
 mod wkt;
@@ -77,7 +78,7 @@ pub fn open_with(
 }
 
 /// Reads a level from the first file. Any others are further parts of a 3D level: its navmesh, its
-/// geometry or its spawns.
+/// geometry or its spawns. Any of them may hold trails instead.
 ///
 /// # Panics
 /// If there is no file.
@@ -87,7 +88,10 @@ pub fn open_parts(
     choices: &Choices,
     progress: Progress,
 ) -> Result<Imported, InputError> {
-    read(files, companions, choices, progress).map_err(|error| error.within(files[0].0))
+    let (trails, level): (Vec<_>, Vec<_>) = files.iter().partition(|(_, bytes)| holds_trails(bytes));
+    let Some((name, _)) = level.first() else { return trails::on_open_ground(&trails) };
+    let mut imported = read(&level, companions, choices, progress).map_err(|error| error.within(name))?;
+    trails::add_to(&mut imported.scene, &trails).map(|()| imported)
 }
 
 /// Finds the level among files that came together, without their folders, and reads it.
@@ -106,9 +110,9 @@ pub fn open_together_with(
         (0..files.len()).filter(|&i| formats[i].is_some_and(wanted)).collect::<Vec<_>>()
     };
     // A picture is the level only if nothing else is.
-    let mut levels = Some(having(|format| format != Format::Picture))
+    let mut levels = Some(having(|format| !matches!(format, Format::Picture | Format::Trails)))
         .filter(|levels| !levels.is_empty())
-        .unwrap_or_else(|| having(|_| true));
+        .unwrap_or_else(|| having(|format| format == Format::Picture));
     levels.sort_by_key(|&i| formats[i] == Some(Format::Awpy) && space::are_spawns(&files[i].1));
     if let [first, second, ..] = levels[..]
         && having(Format::is_3d).len() < levels.len()
@@ -118,8 +122,9 @@ pub fn open_together_with(
     if files.is_empty() {
         refuse!("no file was given");
     } else if levels.is_empty() {
-        levels.push(0);
+        levels.extend(formats.iter().position(Option::is_none));
     }
+    levels.extend(having(|format| format == Format::Trails));
     let companion = |path: &str| {
         let found =
             files.iter().find(|(name, _)| file_name(name).to_lowercase() == file_name(path).to_lowercase());
@@ -127,6 +132,11 @@ pub fn open_together_with(
     };
     let parts: Vec<_> = levels.iter().map(|&i| (&*files[i].0, &*files[i].1)).collect();
     open_parts(&parts, &companion, choices, progress)
+}
+
+fn holds_trails(bytes: &[u8]) -> bool {
+    let is_binary = format::is_picture(bytes) || bytes.starts_with(b"glTF");
+    !is_binary && text(bytes).is_ok_and(|text| trails::recognises(&text))
 }
 
 fn identify(bytes: &[u8]) -> Result<(Format, Cow<'_, str>), InputError> {
@@ -137,7 +147,7 @@ fn identify(bytes: &[u8]) -> Result<(Format, Cow<'_, str>), InputError> {
         return Ok((Format::Gltf, "".into()));
     }
     let text = text(bytes)?;
-    Ok((format::of_text(&text)?, text))
+    Ok((if trails::recognises(&text) { Format::Trails } else { format::of_text(&text)? }, text))
 }
 
 fn read(
@@ -170,7 +180,9 @@ fn read(
         Format::Tiled => tiled::read(&text, companions, drawing),
         Format::Ldtk => ldtk::read(&text, companions, drawing),
         Format::UniversalVtt => universal_vtt::read(&text, drawing),
-        Format::Scene | Format::Gltf | Format::Obj | Format::Awpy => unreachable!("these are read whole"),
+        Format::Scene | Format::Trails | Format::Gltf | Format::Obj | Format::Awpy => {
+            unreachable!("these are read whole")
+        }
     };
     match format {
         Format::Gltf | Format::Obj | Format::Awpy => {

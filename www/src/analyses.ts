@@ -16,6 +16,7 @@ import { GapTool } from "./stealth/gap-tool";
 import { GuardTool } from "./stealth/guard-tool";
 import { ManifoldTool } from "./stealth/manifold-tool";
 import { SneakTool } from "./stealth/sneak-tool";
+import { trailTools } from "./trails";
 import type { Workbench } from "./workbench";
 
 /** Gives a workbench every analysis besides the tour, which it has from the start. */
@@ -40,5 +41,6 @@ export function addAnalyses(bench: Workbench): void {
     costs: new CostTool(bench),
     clearance: new ClearanceTool(bench),
     claim: new ClaimTool(bench),
+    ...trailTools(bench),
   });
 }

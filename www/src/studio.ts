@@ -178,7 +178,15 @@ export class Studio extends Workbench {
       const { version, view } = opened(imported.scene);
       return this.#open(version, view);
     }
-    this.#withTools(({ ImportTool }) => {
+    const tool = imported.scene.trails && "replay";
+    this.#withTools(({ ImportTool, takeTrails, trailFiles }) => {
+      if (tool) for (const file of files) trailFiles.set(file.name, file);
+      if (imported.format === "trails") {
+        const version = takeTrails(this, imported);
+        if (version) return this.#open(version, { tool });
+        this.cancelOpening();
+        return this.showAs({ tool, window: this.viewport.window });
+      }
       this.leaveTool();
       this.importing = new ImportTool(
         this,
@@ -187,7 +195,7 @@ export class Studio extends Workbench {
         this.own.history.now,
         this.files,
         (version, trace) =>
-          version ? this.#open(version, trace ? { tool: "edit" } : undefined) : this.cancelOpening(),
+          version ? this.#open(version, trace ? { tool: "edit" } : tool && { tool }) : this.cancelOpening(),
       );
       if ("error" in outcome) this.importing.error = outcome.error;
       this.tell(undefined);

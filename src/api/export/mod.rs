@@ -11,6 +11,7 @@ mod solids;
 mod stealth;
 mod table;
 mod tables;
+mod trails;
 
 use serde::Deserialize;
 
@@ -72,6 +73,12 @@ impl ExportFormat {
             (Self::GeoJson, Request::Abstract(graph)) => {
                 Request::Abstract(Box::new(super::AbstractRequest { routes: Some(true), ..*graph }))
             }
+            (format, Request::SampledRoadmap(mut roadmap)) => {
+                roadmap.routes = (format == Self::GeoJson).then_some(true).or(roadmap.routes);
+                roadmap.graph =
+                    matches!(format, Self::Json | Self::GraphMl).then_some(true).or(roadmap.graph);
+                Request::SampledRoadmap(roadmap)
+            }
             (_, request) => request,
         }
     }
@@ -82,8 +89,9 @@ impl ExportRequest {
     pub fn write(&self, engine: &Engine, responses: &[Response]) -> Result<String, InputError> {
         #[cfg(not(slim))]
         if matches!(self.format, ExportFormat::Json | ExportFormat::GraphMl) {
-            let network = match &self.requests[..] {
-                [Request::Abstract(request)] => super::graphs::network(engine, request)?,
+            let network = match (&self.requests[..], responses) {
+                ([Request::Abstract(request)], _) => super::graphs::network(engine, request)?,
+                (_, [Response::SampledRoadmap(found)]) => trails::network(&engine.surfaces().walk, found)?,
                 _ => refuse!("only one navigation graph can be written as JSON or GraphML"),
             };
             let network = Network { metres_per_unit: self.settings.metres_per_unit, ..network };

@@ -9,6 +9,7 @@ import type {
   Scene,
   SceneLink,
   Settings,
+  TrailReading,
 } from "../../generated/api.js";
 
 /** `first` has all that the first screen needs. The others load when a worker asks for them. */
@@ -32,6 +33,7 @@ export interface Errands {
   open(files: File[], choices: Choices, revises?: Scene): Promise<Imported>;
   readPatrols(files: File[], scene: Scene): Promise<Guard[][]>;
   readScenario(file: File): Promise<Scenario>;
+  readTrails(file: File, columns: TrailReading["chosen"]): Promise<TrailReading>;
   writeScene(scene: Scene): Promise<string>;
   readLink(text: string): Promise<Scene>;
   writeLink(scene: Scene, length?: number): Promise<SceneLink>;

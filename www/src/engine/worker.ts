@@ -139,6 +139,8 @@ const ERRANDS: Errands = {
     const bytes = await bytesOf(file);
     return importer.readScenario(file.name, bytes);
   },
+  readTrails: (file, columns) =>
+    loaded("importer").then(async () => importer.readTrails(file.name, await bytesOf(file), columns)),
   writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),
   writeLink: (scene, length) => loaded("full").then(() => full.writeLink(scene, length)),

@@ -19,6 +19,12 @@ export type ToolName =
   | "costs"
   | "clearance"
   | "claim"
+  | "replay"
+  | "traffic"
+  | "areas"
+  | "seen"
+  | "roadmap"
+  | "trials"
   | "edit";
 
 /** Each workspace, with its tools. */
@@ -52,6 +58,17 @@ export const WORKSPACES: [string, [ToolName, string][]][] = [
       ["gaps", "Gaps"],
       ["sneak", "Route"],
       ["stealth-rules", "Rules"],
+    ],
+  ],
+  [
+    "Trails",
+    [
+      ["replay", "Replay"],
+      ["traffic", "Heat"],
+      ["areas", "Areas"],
+      ["seen", "Coverage"],
+      ["roadmap", "Roadmap"],
+      ["trials", "Study"],
     ],
   ],
   [
