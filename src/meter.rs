@@ -127,9 +127,3 @@ pub fn resume<T>(search: std::pin::Pin<&mut (impl Future<Output = T> + ?Sized)>)
         Poll::Pending => None,
     }
 }
-
-/// Runs a search to its end.
-pub fn finish<T>(search: impl Future<Output = T>) -> T {
-    let mut search = std::pin::pin!(search);
-    std::iter::repeat_with(|| resume(search.as_mut())).flatten().next().expect("it is polled until it ends")
-}

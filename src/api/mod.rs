@@ -27,6 +27,7 @@ pub mod points;
 mod rows;
 mod sight;
 mod stealth;
+mod stopwatch;
 mod trails;
 mod walk;
 

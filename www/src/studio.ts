@@ -178,6 +178,8 @@ export class Studio extends Workbench {
       const { version, view } = opened(imported.scene);
       return this.#open(version, view);
     }
+    // A patrol table looks like a log of one walker, so the workspace decides which it is.
+    if (imported.format === "trails" && this.tool.takeTables) return this.tool.takeTables(files);
     const tool = imported.scene.trails && "replay";
     this.#withTools(({ ImportTool, takeTrails, trailFiles }) => {
       if (tool) for (const file of files) trailFiles.set(file.name, file);

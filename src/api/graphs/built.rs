@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::stopwatch::timed;
 use super::{AbstractRequest, GraphMethod, GraphSize};
 use crate::InputError;
 use crate::abstraction::{
     Abstraction, CellRoute, Design, Layout, Nodes, Pathfinder, Raster, STRAIGHT, TriangleRouter,
 };
+use crate::api::stopwatch::timed;
 use crate::api::{Engine, Network};
 use crate::error::refuse;
 use crate::mesh::Spot;

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::built::{Built, Pair, Searcher, raster};
-use super::stopwatch::timed;
 use super::{GraphChoices, GraphMethod, GraphSize, GridSummary, Queries, metered};
 use crate::InputError;
 use crate::api::job::Started;
+use crate::api::stopwatch::timed;
 use crate::api::{Engine, Response};
 use crate::meter::Meter;
 

@@ -6,7 +6,6 @@ mod clearance;
 mod compare;
 mod picture;
 mod queries;
-mod stopwatch;
 
 use std::rc::Rc;
 

@@ -28,7 +28,7 @@ pub(super) use sneak::sneak;
 pub use sneak::{SneakResponse, Waystation};
 
 impl Engine {
-    fn ground<'a>(&'a self, settings: &'a Settings) -> Result<Ground<'a>, InputError> {
+    fn beat<'a>(&'a self, settings: &'a Settings) -> Result<Ground<'a>, InputError> {
         settings.validate()?;
         let ((graph, landmarks), sampled) = (self.landmarks()?, self.sampled()?);
         Ok(Ground {
@@ -46,7 +46,7 @@ impl Engine {
         markers: &Markers,
         settings: &'a Settings,
     ) -> Result<(Ground<'a>, Garrison), InputError> {
-        let ground = self.ground(settings)?;
+        let ground = self.beat(settings)?;
         let garrison = Garrison::new(&ground, &markers.stealth)?;
         if garrison.patrols.is_empty() {
             refuse!("the level has no guards");

@@ -47,7 +47,7 @@ pub struct GuardRound {
 type Posts = Vec<Option<Result<Patrol, Repair>>>;
 
 fn posts(engine: &Engine, brief: &Brief) -> Result<Posts, InputError> {
-    let ground = engine.ground(&brief.settings)?;
+    let ground = engine.beat(&brief.settings)?;
     let guards = Garrison::roster(&brief.markers.stealth)?.iter();
     Ok(guards.map(|guard| (!guard.waypoints.is_empty()).then(|| Patrol::new(&ground, guard))).collect())
 }

@@ -1,12 +1,10 @@
 //! Samperi's four experiments: methods compared over seeded runs.
 
-use std::future::poll_fn;
-use std::pin::pin;
-
 use serde::{Deserialize, Serialize};
 
 use super::roadmap::usual_ends;
 use crate::InputError;
+use crate::api::stopwatch::{now, timed};
 use crate::api::{Brief, Engine};
 use crate::error::refuse;
 use crate::geometry::Random;
@@ -147,37 +145,6 @@ fn entries(suite: Suite, base: &RoadmapMethod) -> Vec<Entry> {
             plain.map(|(name, kind)| entry(name, kind, &[])).into_iter().chain(voronoi).collect()
         }
     }
-}
-
-/// In milliseconds, from any moment.
-#[cfg(not(target_arch = "wasm32"))]
-fn now() -> f64 {
-    static BEGAN: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
-    BEGAN.elapsed().as_secs_f64() * 1e3
-}
-
-#[cfg(target_arch = "wasm32")]
-fn now() -> f64 {
-    let precise = || {
-        let performance = js_sys::Reflect::get(&js_sys::global(), &"performance".into()).ok()?;
-        js_sys::Function::from(js_sys::Reflect::get(&performance, &"now".into()).ok()?)
-            .call0(&performance)
-            .ok()?
-            .as_f64()
-    };
-    precise().unwrap_or_else(js_sys::Date::now)
-}
-
-/// Also gives the milliseconds that it ran for, without its pauses.
-async fn timed<T>(work: impl Future<Output = T>) -> (T, f64) {
-    let (mut work, mut spent) = (pin!(work), 0.0);
-    poll_fn(|context| {
-        let began = now();
-        let state = work.as_mut().poll(context);
-        spent += now() - began;
-        state.map(|result| (result, spent))
-    })
-    .await
 }
 
 /// One level with what is planned on it.

@@ -130,17 +130,11 @@ const ERRANDS: Errands = {
   },
   readPatrols: (files, scene) =>
     Promise.all(
-      files.map(async (file) => {
-        const bytes = await bytesOf(file);
-        return importer.importPatrol(file.name, bytes, scene);
-      }),
+      files.map((file) => bytesOf(file).then((bytes) => importer.importPatrol(file.name, bytes, scene))),
     ),
-  async readScenario(file) {
-    const bytes = await bytesOf(file);
-    return importer.readScenario(file.name, bytes);
-  },
+  readScenario: (file) => bytesOf(file).then((bytes) => importer.readScenario(file.name, bytes)),
   readTrails: (file, columns) =>
-    loaded("importer").then(async () => importer.readTrails(file.name, await bytesOf(file), columns)),
+    bytesOf(file).then((bytes) => importer.readTrails(file.name, bytes, columns)),
   writeScene: (scene) => loaded("full").then(() => full.writeScene(scene)),
   readLink: (text) => loaded("full").then(() => full.readLink(text)),
   writeLink: (scene, length) => loaded("full").then(() => full.writeLink(scene, length)),

@@ -1,40 +1,32 @@
 // The analyses without a page, for Node, a worker or a browser.
 import type {
-  Alignment,
   Area,
   Brief,
   Camera,
-  Choices,
-  Environment,
+  ExportFormat,
   Guard,
   NamedStart,
-  PaperMap,
   Place,
   Point,
   Position,
-  Recording,
   Repair,
   Request,
   Response,
   RoadmapMethod,
   Rule,
-  Scenario,
   Scene,
   SceneLink,
-  Settings,
   Stealth,
   Team,
-  TrailReading,
   Trails,
 } from "../../generated/api.js";
 import type * as Wasm from "../../generated/full.js";
 import type { Kind, RequestOf, ResponseOf } from "../engine/messages.js";
+import { bytesOf, type Content, importer, refusal } from "./loading.js";
 
 /** A job works for about this long before it lets other tasks run. */
 const SLICE_MS = 16;
-const OPTIONAL_SETTINGS = ["scale_is_guess", "eye_height", "target_height", "rays", "adaptive"];
 
-export type Content = string | Uint8Array | ArrayBuffer | Blob;
 /** A point, one with its height, or a place with its floor and side. */
 export type Where = Position | Place;
 /** A request's own fields, each of which may be left out. */
@@ -49,161 +41,16 @@ export type AskingOfGraphs<K extends Kind> = Omit<Asking<K>, "pairs"> & {
   pairs?: [Where, Where][];
 } & RunOptions;
 
-export interface OpenOptions {
-  /** The file's name, for messages and for the scene's title. */
-  name?: string;
-  /** Files that the level refers to, such as tilesets, by name. Also a 3D level's navmesh, geometry or spawns. */
-  companions?: Record<string, Content>;
-  choices?: Partial<Choices>;
-  settings?: Partial<Settings>;
-}
-
 export interface RunOptions {
   signal?: AbortSignal;
   /** From 0 to 1. A search for cameras or a tour also hands over its best answer, whenever that has improved. */
   onProgress?(share: number, best?: Response): void;
 }
 
-async function started<
-  T extends { default(options: { module_or_path: WebAssembly.Module }): Promise<unknown> },
->(name: "full" | "importer", glue: Promise<T>): Promise<T> {
-  const module_or_path = await (await import("../engine/modules.js")).compiled(name);
-  // Two calls at once would each make an instance, and the second would orphan the first's objects.
-  instances[name] ??= glue.then((loaded) => loaded.default({ module_or_path }));
-  await instances[name];
-  return glue;
-}
-const instances: Record<string, Promise<unknown>> = {};
-
-/**
- * Opens a level: the content of any file that the page opens, a link, or a scene.
- * Bad input rejects with an `Error` named `InputError`.
- */
-export async function open(level: Content | Scene, options: OpenOptions = {}): Promise<Analysis> {
-  const wasm = await started("full", import("../../generated/full.js"));
-  const { scene, repairs } =
-    typeof level === "object" && "level" in level
-      ? { scene: level, repairs: [] }
-      : await imported(level, options);
-  const unknown = Object.keys(options.settings ?? {}).find(
-    (key) => !(key in scene.settings) && !OPTIONAL_SETTINGS.includes(key),
-  );
-  if (unknown)
-    throw refusal(
-      `there is no setting named ${unknown}. There are: ${[...new Set([...Object.keys(scene.settings), ...OPTIONAL_SETTINGS])].join(", ")}`,
-    );
-  const known = options.settings?.metres_per_unit === undefined ? {} : { scale_is_guess: false };
-  const settings = { ...scene.settings, ...known, ...options.settings };
-  return new Analysis(wasm, wasm.readScene({ ...wasm.sceneHeader(), ...scene, settings }), repairs);
-}
-
-/** Reads a MovingAI `.scen` file, or a table of pairs of cells, for the `scenario` of `abstract` and `graphs`. */
-export async function readScenario(content: Content, name = "scenario"): Promise<Scenario> {
-  const importer = await started("importer", import("../../generated/importer.js"));
-  const blob = new Blob([content as BlobPart]);
-  importer.checkSize(name, blob.size);
-  return importer.readScenario(name, new Uint8Array(await blob.arrayBuffer()));
-}
-
-/** Answers a request that looks at no level. */
-async function withoutLevel<R extends Request>(
-  request: R,
-  options?: RunOptions,
-): Promise<ResponseOf<R["type"]>> {
-  const level = await open("POLYGON((0 0,1 0,0 1,0 0))");
-  return level.run(request, options).finally(() => level.free());
-}
-
-/** A map of one of the frame-node paper's kinds, as the text of a MovingAI file, which `open` takes. */
-export async function generateMap(map: PaperMap): Promise<string> {
-  return (await withoutLevel({ ...map, type: "paper-map" })).text;
-}
-
-/** Tests the frame-node paper's claim on generated maps. */
-export function frameClaim({
-  signal,
-  onProgress,
-  ...asked
-}: Asking<"claim"> & RunOptions = {}): Promise<ResponseOf<"claim">> {
-  return withoutLevel({ ...asked, type: "claim" }, { signal, onProgress });
-}
-
-async function imported(
-  level: Content,
-  { name, companions = {}, choices, settings }: OpenOptions,
-): Promise<{ scene: Scene; repairs: Repair[] }> {
-  if (typeof level === "string" && /^[^\s(#]{1,260}\.[a-z][a-z\d]{1,5}$/i.test(level))
-    throw refusal(`${level} looks like a path. Read the file, and pass its content`);
-  const files = [
-    [name ?? (level instanceof File ? level.name : "level"), level] as const,
-    ...Object.entries(companions),
-  ];
-  const contents = await Promise.all(files.map(([file, content]) => bytesOf(file, content)));
-  return (await importer()).importLevel(
-    files.map(([file]) => file),
-    contents,
-    { layers: {}, floor_at: [], metres_per_unit: settings?.metres_per_unit, ...choices },
-  );
-}
-
-function importer(): Promise<typeof import("../../generated/importer.js")> {
-  return started("importer", import("../../generated/importer.js"));
-}
-
-async function bytesOf(name: string, content: Content): Promise<Uint8Array> {
-  const blob = new Blob([content as BlobPart]);
-  (await importer()).checkSize(name, blob.size);
-  return new Uint8Array(await blob.arrayBuffer());
-}
-
-/** Reads a file of playtest trails, for `recordings`. Columns that are not given are recognised by their names. */
-export async function readTrails(
-  content: Content,
-  options: { name?: string; columns?: TrailReading["chosen"]; alignment?: Partial<Alignment> } = {},
-): Promise<Recording> {
-  const importer = await started("importer", import("../../generated/importer.js"));
-  const [name, blob] = [
-    options.name ?? (content instanceof File ? content.name : "trails"),
-    new Blob([content as BlobPart]),
-  ];
-  importer.checkSize(name, blob.size);
-  const { recording, problem } = importer.readTrails(
-    name,
-    new Uint8Array(await blob.arrayBuffer()),
-    options.columns ?? {},
-  );
-  if (!recording) throw refusal(problem ?? "");
-  return { ...recording, alignment: { ...recording.alignment, ...options.alignment } };
-}
-
-/** One of Samperi's test environments, with its trail and its route's ends. */
-export async function openEnvironment(environment: Environment): Promise<Analysis> {
-  const shapes = [
-    {
-      name: "",
-      rings: [
-        [
-          [0, 0],
-          [1, 0],
-          [0, 1],
-        ],
-      ],
-    },
-  ];
-  const wasm = await started("full", import("../../generated/full.js"));
-  // The request needs an engine, but nothing of its level.
-  const any = new Analysis(wasm, wasm.readScene({ ...wasm.sceneHeader(), level: { shapes } }), []);
-  return open((await any.run({ ...environment, type: "environment" }).finally(() => any.free())).scene);
-}
-
 /** A request's own fields, with what is to differ from the scene's trails. */
 export type AboutTrails<K extends Kind> = Omit<Asking<K>, "trails" | "brief"> & {
   trails?: Partial<Trails>;
 } & RunOptions;
-
-function refusal(message: string): Error {
-  return Object.assign(new Error(message), { name: "InputError" });
-}
 
 function placeOf(where: Where): Place {
   return "length" in where ? { at: [where[0], where[1]], z: where[2] } : where;
@@ -451,15 +298,8 @@ export class Analysis {
   }
 
   /** The text of an OBJ or a glTF file. */
-  async manifoldFile(format: "obj" | "gltf", asked: Asking<"manifold"> = {}): Promise<string> {
-    return (
-      await this.run({
-        type: "export",
-        format,
-        requests: [this.#manifold(asked)],
-        settings: this.scene.settings,
-      })
-    ).text;
+  manifoldFile(format: "obj" | "gltf", asked: Asking<"manifold"> = {}): Promise<string> {
+    return this.#file(format, [this.#manifold(asked)]);
   }
 
   gaps({
@@ -546,9 +386,8 @@ export class Analysis {
   }
 
   /** The text of a file that holds a request's graph. */
-  async graphFile(request: Request, format: "json" | "graphml" = "json"): Promise<string> {
-    return (await this.run({ type: "export", format, requests: [request], settings: this.scene.settings }))
-      .text;
+  graphFile(request: Request, format: "json" | "graphml" = "json"): Promise<string> {
+    return this.#file(format, [request]);
   }
 
   #trails(given: Partial<Trails> | undefined): { brief: Brief; trails: Trails } {
@@ -613,21 +452,16 @@ export class Analysis {
   }
 
   /** One table of a request's answer: the one named, or else the first. */
-  async csv(request: Request, table?: string): Promise<string> {
-    return (
-      await this.run({
-        type: "export",
-        format: "csv",
-        table,
-        requests: [request],
-        settings: this.scene.settings,
-      })
-    ).text;
+  csv(request: Request, table?: string): Promise<string> {
+    return this.#file("csv", [request], table);
   }
 
-  async geojson(...requests: Request[]): Promise<string> {
-    return (await this.run({ type: "export", format: "geojson", requests, settings: this.scene.settings }))
-      .text;
+  geojson(...requests: Request[]): Promise<string> {
+    return this.#file("geojson", requests);
+  }
+
+  async #file(format: ExportFormat, requests: Request[], table?: string): Promise<string> {
+    return (await this.run({ type: "export", format, table, requests, settings: this.scene.settings })).text;
   }
 
   /** With a length, points are rounded as little as brings the fragment down to it, where that can be done. */

@@ -6,6 +6,8 @@ export type { Answer } from "../embed/element.js";
 export type { Kind, RequestOf, ResponseOf } from "../engine/messages.js";
 export { heightsOf } from "../map/lifts.js";
 export * from "./analysis.js";
+export type { Content } from "./loading.js";
+export * from "./opening.js";
 export { LevelScopeElement };
 
 declare global {

@@ -37,7 +37,7 @@ export function guardPanel(tool: GuardTool): TemplateResult {
     ${placeList(bench, "Faults", tool.faults)}
     <div class="buttons">
       <button @click=${begin(false)}>New patrol</button><button @click=${begin(true)}>New camera</button>
-      ${fileButton("Import…", "Import patrol tables", (files) => tool.importTables(files))}
+      ${fileButton("Import…", "Import patrol tables", (files) => tool.takeTables(files))}
     </div>
     ${drawn.length > 0 ? html`<button class="link" @click=${() => tool.add(drawn)}>Put guards on the level's patrol lines (${drawn.length})</button>` : nothing}
     ${chosen ? keyed(bench.selected, editor(tool, chosen)) : html`<p class="note">A table to import has the columns t, x, y and heading.</p>`}`;

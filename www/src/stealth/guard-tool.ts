@@ -1,12 +1,11 @@
 import type { TemplateResult } from "lit";
 import type { Guard, Place, Waypoint } from "../../generated/api";
-import { once } from "../engine/lane";
 import type { Work } from "../engine/query";
 import { rowsBetween } from "../map/lifts";
 import { rgba } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import type { DataExport, Lead, Marker, Pin } from "../tools/tool";
-import { count, duration, sentence } from "../ui/format";
+import { count, duration } from "../ui/format";
 import { guardPanel } from "./guard-panel";
 import { marked, StealthTool } from "./stealth-tool";
 
@@ -62,11 +61,6 @@ export class GuardTool extends StealthTool {
     this.addsCamera = false;
   }
 
-  choose(index: number, number = 0): void {
-    this.bench.selected = `waypoint ${index} ${number}`;
-    this.bench.changed();
-  }
-
   place(place: Place): void {
     const [{ chosen, addsCamera }, blank] = [this, this.patrols.value?.blank];
     this.addsCamera = false;
@@ -80,31 +74,6 @@ export class GuardTool extends StealthTool {
       const facing = Math.round(degrees(place, [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2]));
       this.add([{ ...blank, ...CAMERA, name: "Camera", waypoints: [{ place, facing, wait: 1 }] }]);
     } else if (blank) this.add([{ ...blank, waypoints: [{ place }] }]);
-  }
-
-  /** Each gets a name of its own. */
-  add(added: Guard[]): void {
-    const guards = [...this.stealth.guards];
-    for (const guard of added) guards.push({ ...guard, name: this.freeName(guard.name, guards) });
-    this.set({ guards });
-    this.choose(guards.length - 1);
-  }
-
-  freeName(stem: string, guards: Guard[]): string {
-    let name = stem;
-    for (let number = 2; guards.some((guard) => guard.name === name); number++) name = `${stem} ${number}`;
-    return name;
-  }
-
-  async importTables(files: File[]): Promise<void> {
-    const { project } = this.bench;
-    const { id, scene } = project.history.now;
-    try {
-      const guards = await once("readPatrols", files, scene);
-      if (project.history.now.id === id) this.add(guards.flat());
-    } catch (error) {
-      this.bench.tell({ text: sentence((error as Error).message), alert: true });
-    }
   }
 
   setWaypoint(change: Partial<Waypoint>, gesture?: unknown): void {

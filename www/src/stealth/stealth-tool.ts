@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Brief, Guard, Questions, Repair, Settings, Span, Stealth } from "../../generated/api";
 import { Clock } from "../clock";
+import { once } from "../engine/lane";
 import type { Query, Work } from "../engine/query";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
@@ -112,10 +113,38 @@ export abstract class StealthTool implements Tool, Placer {
     this.set({ guards: change.waypoints?.length === 0 ? guards.toSpliced(index, 1) : guards }, gesture);
   }
 
-  colour(guard: number | string): string {
-    const index =
-      typeof guard === "number" ? guard : this.stealth.guards.findIndex(({ name }) => name === guard);
-    return seriesColour(this.bench.palette, Math.max(0, index));
+  choose(index: number, number = 0): void {
+    this.bench.selected = `waypoint ${index} ${number}`;
+    this.bench.changed();
+  }
+
+  /** Each gets a name of its own. */
+  add(added: Guard[]): void {
+    const guards = [...this.stealth.guards];
+    for (const guard of added) guards.push({ ...guard, name: this.freeName(guard.name, guards) });
+    this.set({ guards });
+    this.choose(guards.length - 1);
+  }
+
+  freeName(stem: string, guards: Guard[]): string {
+    let name = stem;
+    for (let number = 2; guards.some((guard) => guard.name === name); number++) name = `${stem} ${number}`;
+    return name;
+  }
+
+  async takeTables(files: File[]): Promise<void> {
+    const { project } = this.bench;
+    const { id, scene } = project.history.now;
+    try {
+      const guards = await once("readPatrols", files, scene);
+      if (project.history.now.id === id) this.add(guards.flat());
+    } catch (error) {
+      this.bench.tell({ text: sentence((error as Error).message), alert: true });
+    }
+  }
+
+  colour(guard: number): string {
+    return seriesColour(this.bench.palette, guard);
   }
 
   markers(): Marker[] {

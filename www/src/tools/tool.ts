@@ -149,6 +149,8 @@ export interface Tool {
   readonly options?: Pick<Options<Record<string, ToolOption>>, "save" | "restore">;
   /** Asks for whatever the scene now needs. Called before every frame. */
   sync(): void;
+  /** Takes dropped tables of times and places, which would otherwise open as trails. */
+  takeTables?(files: File[]): Promise<void>;
   /** Another tool or level is about to take over. */
   leave?(): void;
   /** What the panel's numbers wait for. */

@@ -15,8 +15,9 @@ pub async fn timed<T>(work: impl Future<Output = T>) -> (T, f64) {
     (result.await, spent)
 }
 
+/// In milliseconds, from any moment.
 #[cfg(not(target_arch = "wasm32"))]
-fn now() -> f64 {
+pub fn now() -> f64 {
     static FIRST: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
     FIRST.elapsed().as_secs_f64() * 1e3
 }
@@ -25,5 +26,5 @@ fn now() -> f64 {
 #[wasm_bindgen::prelude::wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
+    pub fn now() -> f64;
 }
