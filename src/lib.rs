@@ -20,6 +20,7 @@
 //! ```
 
 pub mod abstraction;
+#[cfg_attr(slim, expect(dead_code, unused_imports, reason = "only the full module answers every request"))]
 pub mod api;
 pub mod balance;
 mod error;

@@ -1,15 +1,10 @@
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-#[cfg(not(slim))]
-use super::graphs;
 use super::heights::Sampled;
-use super::{
-    Job, Request, Response, StudyRequest, TourRequest, balance, explore, export, heights, level, sight,
-    stealth, walk,
-};
+use super::{Job, Request, Response, explore, level, sight, walk};
 use crate::InputError;
 use crate::error::refuse;
-use crate::explore::{Roadmap, RoadmapOptions, Strategy, fisk_stops};
+use crate::explore::{Roadmap, RoadmapOptions, fisk_stops};
 use crate::mesh::{Solid, Spot, Surfaces};
 use crate::scene::{Camera, Level, MarkKind, Markers, Place, Repair, Settings};
 use crate::sight::{Coverage, Optics};
@@ -32,14 +27,8 @@ struct Kept {
     roadmap: OnceLock<Result<Arc<Roadmap>, InputError>>,
     /// What the cameras that stayed put in the last request see.
     steady: Mutex<Option<(Vec<Camera>, Coverage)>>,
-    memory: Mutex<balance::Memory>,
-    prowl: Mutex<Option<Arc<stealth::Remembered>>>,
-    /// The side of a cell, if the level's file is a grid.
     #[cfg(not(slim))]
-    own_cell: Option<f64>,
-    #[cfg(not(slim))]
-    graphs: Mutex<graphs::Memory>,
-    trails: Mutex<super::trails::Memory>,
+    recent: super::full::Recent,
     /// Only if the level has heights.
     source: Option<(Level, Settings)>,
     sampled: OnceLock<Result<Sampled, InputError>>,
@@ -60,13 +49,8 @@ impl Engine {
             landmarks: OnceLock::new(),
             roadmap: OnceLock::new(),
             steady: Mutex::default(),
-            memory: Mutex::default(),
-            prowl: Mutex::default(),
             #[cfg(not(slim))]
-            own_cell: level.cell,
-            #[cfg(not(slim))]
-            graphs: Mutex::default(),
-            trails: Mutex::default(),
+            recent: super::full::Recent::new(level),
             source,
             sampled: OnceLock::new(),
         };
@@ -82,42 +66,6 @@ impl Engine {
         &self.kept.surfaces
     }
 
-    /// Builds now all that a request needs of the level alone. Only for timing the two apart.
-    pub fn prepare(&self, request: &Request) -> Result<(), InputError> {
-        if self.terms(request).is_some() {
-            self.sampled()?;
-        }
-        match request {
-            Request::Path(_) | Request::Ruler(_) => self.landmarks().map(drop),
-            Request::Patrols { .. }
-            | Request::Cones { .. }
-            | Request::Manifold(_)
-            | Request::Gaps(_)
-            | Request::Seen { .. }
-            | Request::Sneak { .. }
-            | Request::Prowl(_) => self.landmarks().map(drop),
-            Request::Flood(_)
-            | Request::Timings { .. }
-            | Request::Chokes { .. }
-            | Request::Check { .. }
-            | Request::Field(_) => self.graph().map(drop),
-            Request::Tour(tour) if tour.strategy == Strategy::Optimised => self.landmarks().map(drop),
-            Request::Tour(tour) if tour.strategy == Strategy::Frontier => self.graph().map(drop),
-            #[cfg(not(slim))]
-            Request::Abstract(request) => graphs::prepare(self, request),
-            Request::Explorability(_) => self.landmarks().map(drop),
-            Request::SampledRoadmap(_) => self.landmarks().map(drop),
-            Request::Tour(TourRequest { roadmap, .. })
-            | Request::Study(StudyRequest { roadmap, .. })
-            | Request::Roadmap(roadmap)
-                if roadmap.is_default() =>
-            {
-                self.roadmap().map(drop)
-            }
-            _ => Ok(()),
-        }
-    }
-
     pub fn start(&self, request: &Request) -> Result<Job, InputError> {
         let done = |response| Ok(Job::done(response));
         match request {
@@ -129,60 +77,10 @@ impl Engine {
             Request::Coverage(request) => done(Response::Coverage(sight::coverage(self, request)?)),
             Request::Tour(request) => explore::tour(self, request),
             Request::Flood(request) => walk::flood(self, request),
-            _ => InputError::unless_full_module().and_then(|()| self.start_in_full(request)),
-        }
-    }
-
-    /// What the page's first screen never asks.
-    fn start_in_full(&self, request: &Request) -> Result<Job, InputError> {
-        match request {
-            Request::Roadmap(request) => explore::roadmap(self, request),
-            Request::Path(request) => walk::path(self, request),
-            Request::Cameras(request) => explore::cameras(self, request),
-            Request::Solid => {
-                let sight = &self.surfaces().sight;
-                let soup = self.with_heights().map_or_else(
-                    || Ok(heights::low_walls(sight)),
-                    |_| self.solid().map(|solid| solid.soup),
-                )?;
-                Ok(Job::done(Response::Solid(heights::solid(sight, &soup))))
-            }
-            Request::Study(request) => explore::study(self, request),
-            Request::Summary(request) => explore::summary(request),
-            Request::Explorability(request) => explore::explorability(self, request),
-            Request::Timings { brief } => Ok(Job::done(Response::Timings(self.arena(brief)?.timings()?))),
-            Request::Sightlines => balance::sightlines(self),
-            Request::Shares(request) => balance::shares(self, request),
-            Request::Chokes { brief } => Ok(Job::done(Response::Chokes(self.arena(brief)?.chokes()?))),
-            Request::Ruler(request) => balance::ruler(self, request),
-            Request::Field(request) => balance::field(self, request),
-            Request::Check { brief } => balance::check(self, brief),
-            Request::Compare(request) => balance::comparison(self, request),
-            Request::Patrols { brief } => stealth::patrols(self, brief),
-            Request::Cones { brief, time } => stealth::cones(self, brief, *time),
-            Request::Manifold(request) => Ok(stealth::manifold(self, request)),
-            Request::Gaps(request) => Ok(stealth::gaps(self, request)),
-            Request::Seen { brief, points } => Ok(stealth::seen(self, brief, points)),
-            Request::Sneak { brief } => Ok(stealth::sneak(self, brief)),
-            Request::Prowl(request) => Ok(stealth::prowl(self, request)),
             #[cfg(not(slim))]
-            Request::Abstract(request) => graphs::abstraction(self, request),
-            #[cfg(not(slim))]
-            Request::Graphs(request) => graphs::compare(self, request),
-            #[cfg(not(slim))]
-            Request::Clearance(request) => graphs::clearance(self, request),
-            #[cfg(not(slim))]
-            Request::PaperMap(map) => Ok(Job::done(Response::PaperMap { text: map.text()? })),
-            #[cfg(not(slim))]
-            Request::Claim(request) => graphs::claim(request),
-            Request::Export(request) => export::export(self, request),
-            Request::Trails(_)
-            | Request::TrailMatch { .. }
-            | Request::SampledRoadmap(_)
-            | Request::RoadmapStudy(_)
-            | Request::Trials { .. }
-            | Request::Environment(_) => super::trails::start(self, request),
-            _ => unreachable!("`start` has answered the others"),
+            _ => self.start_in_full(request),
+            #[cfg(slim)]
+            _ => InputError::unless_full_module().map(|()| unreachable!("this is not the full module")),
         }
     }
 
@@ -226,7 +124,7 @@ impl Engine {
         self.kept.source.as_ref().filter(|_| !cfg!(slim))
     }
 
-    fn solid(&self) -> Result<Solid, InputError> {
+    pub(super) fn solid(&self) -> Result<Solid, InputError> {
         let Some((level, settings)) = self.with_heights() else { refuse!("the level is flat") };
         Solid::new(level, self.surfaces(), settings)
     }
@@ -239,26 +137,9 @@ impl Engine {
         self.kept.sampled.get_or_init(build).as_ref().map(Some).map_err(Clone::clone)
     }
 
-    pub(super) fn memory(&self) -> MutexGuard<'_, balance::Memory> {
-        self.kept.memory.lock().expect("no request panics")
-    }
-
-    pub(super) fn last_prowl(&self) -> MutexGuard<'_, Option<Arc<stealth::Remembered>>> {
-        self.kept.prowl.lock().expect("no request panics")
-    }
-
     #[cfg(not(slim))]
-    pub(super) fn own_cell(&self) -> Option<f64> {
-        self.kept.own_cell
-    }
-
-    #[cfg(not(slim))]
-    pub(super) fn graphs(&self) -> MutexGuard<'_, graphs::Memory> {
-        self.kept.graphs.lock().expect("no request panics")
-    }
-
-    pub(super) fn trail_memory(&self) -> MutexGuard<'_, super::trails::Memory> {
-        self.kept.trails.lock().expect("no request panics")
+    pub(super) fn recent(&self) -> &super::full::Recent {
+        &self.kept.recent
     }
 
     /// In the level's units a second.

@@ -12,10 +12,14 @@
 //! # Ok::<(), levelscope::InputError>(())
 //! ```
 
+#[cfg(not(slim))]
 mod balance;
 mod engine;
 mod explore;
+#[cfg(not(slim))]
 mod export;
+#[cfg(not(slim))]
+mod full;
 #[cfg(not(slim))]
 mod graphs;
 mod heights;
@@ -26,8 +30,13 @@ mod link;
 pub mod points;
 mod rows;
 mod sight;
+#[cfg(not(slim))]
 mod stealth;
+#[cfg(not(slim))]
 mod stopwatch;
+#[cfg(not(slim))]
+mod terms;
+#[cfg(not(slim))]
 mod trails;
 mod walk;
 
@@ -35,10 +44,16 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(not(slim))]
 use crate::abstraction::PaperMap;
+#[cfg(not(slim))]
 use crate::balance::{Chokes, Comparison, Sightlines, Timings};
+#[cfg(not(slim))]
 use crate::geometry::Point;
-use crate::scene::{Alignment, Markers, Place, Repair, Scene};
+#[cfg(not(slim))]
+use crate::scene::{Alignment, Place, Scene};
+use crate::scene::{Markers, Repair};
+#[cfg(not(slim))]
 use crate::trails::Environment;
+#[cfg(not(slim))]
 pub use balance::{
     Avoid, Brief, CheckResponse, CompareRequest, FieldRequest, FieldResponse, Figures, RulerRequest,
     RulerResponse, SharesRequest, Watchers,
@@ -50,6 +65,7 @@ pub use explore::{
     RoadmapResponse, Start, StudyRequest, StudyResponse, SummaryRequest, SummaryResponse, TourRequest,
     TourResponse, Walk,
 };
+#[cfg(not(slim))]
 pub use export::{Cell, ExportFormat, ExportRequest, Network, write_csv};
 #[cfg(not(slim))]
 pub use graphs::{
@@ -65,10 +81,12 @@ pub use link::link_within;
 pub use points::read_patrol;
 pub use rows::Rows;
 pub use sight::{CoverageRequest, CoverageResponse, ViewRequest, ViewResponse};
+#[cfg(not(slim))]
 pub use stealth::{
     ConesResponse, GapsRequest, GapsResponse, GuardManifold, ManifoldRequest, ManifoldResponse,
     PatrolsResponse, ProwlRequest, ProwlResponse, SeenResponse, SneakResponse, Waystation,
 };
+#[cfg(not(slim))]
 pub use trails::{
     AreaVisits, RoadmapStudyRequest, SampledRoadmapRequest, SampledRoadmapResponse, Suite, TrailCluster,
     TrailCoverage, TrailFlow, TrailHeat, TrailPart, TrailsRequest, TrailsResponse, Trial,
@@ -110,57 +128,57 @@ pub enum Request {
     Explorability(ExplorabilityRequest),
     Flood(FloodRequest),
     /// When each team gets to each named area, and when teams first see and touch each other.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Timings {
         brief: Brief,
     },
     /// The longest sightlines, and the narrowest.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Sightlines,
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Shares(SharesRequest),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Chokes {
         brief: Brief,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Ruler(RulerRequest),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Field(Box<FieldRequest>),
     /// Checks the rules.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Check {
         brief: Brief,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Compare(Box<CompareRequest>),
     /// Each guard's round, or what is wrong with it.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Patrols {
         brief: Brief,
     },
     /// Where the guards are at a time, and what they see.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Cones {
         brief: Brief,
         time: f64,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Manifold(ManifoldRequest),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Gaps(GapsRequest),
     /// When the guards see each of some points.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Seen {
         brief: Brief,
         points: Vec<Place>,
     },
     /// The earliest route from the entry to the goal that no guard notices.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Sneak {
         brief: Brief,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Prowl(ProwlRequest),
     #[cfg(not(slim))]
     Abstract(Box<AbstractRequest>),
@@ -174,27 +192,27 @@ pub enum Request {
     PaperMap(PaperMap),
     #[cfg(not(slim))]
     Claim(ClaimRequest),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Export(ExportRequest),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Trails(Box<TrailsRequest>),
     /// The alignment that moves what now lies at the first point of each match onto its second.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     TrailMatch {
         alignment: Alignment,
         matches: [[Point; 2]; 2],
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     SampledRoadmap(Box<SampledRoadmapRequest>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     RoadmapStudy(Box<RoadmapStudyRequest>),
     /// Answers with the trials of a study that has run, so that an export has the very times that were shown.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Trials {
         trials: Vec<Trial>,
     },
     /// One of Samperi's test environments. It has nothing to do with the engine's level.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Environment(Environment),
 }
 
@@ -227,24 +245,24 @@ pub enum Response {
     #[cfg_attr(slim, serde(skip))]
     Explorability(ExplorabilityResponse),
     Flood(FloodResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Timings(Timings),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Sightlines(Sightlines),
     /// Absent for a point that is off the floor.
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Shares {
         shares: Vec<Option<f64>>,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Chokes(Chokes),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Ruler(RulerResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Field(Box<FieldResponse>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Check(CheckResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Compare(Comparison),
     #[cfg(not(slim))]
     Abstract(Box<AbstractResponse>),
@@ -258,37 +276,37 @@ pub enum Response {
     },
     #[cfg(not(slim))]
     Claim(ClaimResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Patrols(PatrolsResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Cones(ConesResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Manifold(ManifoldResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Gaps(Box<GapsResponse>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Seen(SeenResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Sneak(Box<SneakResponse>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Prowl(ProwlResponse),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Export {
         text: String,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Trails(Box<TrailsResponse>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     TrailMatch {
         alignment: Alignment,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     SampledRoadmap(Box<SampledRoadmapResponse>),
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     RoadmapStudy {
         trials: Vec<Trial>,
     },
-    #[cfg_attr(slim, serde(skip))]
+    #[cfg(not(slim))]
     Environment {
         scene: Box<Scene>,
     },

@@ -22,7 +22,11 @@ impl Engine {
     ) -> Result<Job, JsValue> {
         let request = from_js(request)
             .map_err(|error| InputError::unless_full_module().map_or_else(Into::into, |()| error))?;
-        Ok(Job(self.0.start(&request)?, self.0.terms(&request)))
+        #[cfg(not(slim))]
+        let terms = self.0.terms(&request);
+        #[cfg(slim)]
+        let terms = None;
+        Ok(Job(self.0.start(&request)?, terms))
     }
 }
 

@@ -125,7 +125,6 @@ point(mesh.echo(camera.place), json!({"kind": "camera", "camera": number, "area_
             });
             meetings.chain(spawns).collect()
         }
-        #[cfg(not(slim))]
         (Request::Abstract(_) | Request::Clearance(_), _) => {
             return super::graphs::features(response, settings);
         }

@@ -4,7 +4,6 @@
 
 mod balance;
 mod features;
-#[cfg(not(slim))]
 mod graphs;
 mod network;
 mod solids;
@@ -69,7 +68,6 @@ impl ExportFormat {
             (Self::Obj | Self::Gltf, Request::Manifold(manifold)) => {
                 Request::Manifold(ManifoldRequest { mesh: Some(true), ..manifold })
             }
-            #[cfg(not(slim))]
             (Self::GeoJson, Request::Abstract(graph)) => {
                 Request::Abstract(Box::new(super::AbstractRequest { routes: Some(true), ..*graph }))
             }
@@ -87,7 +85,6 @@ impl ExportFormat {
 impl ExportRequest {
     /// The file, from the responses to [`ExportFormat::detailed`] forms of the requests.
     pub fn write(&self, engine: &Engine, responses: &[Response]) -> Result<String, InputError> {
-        #[cfg(not(slim))]
         if matches!(self.format, ExportFormat::Json | ExportFormat::GraphMl) {
             let network = match (&self.requests[..], responses) {
                 ([Request::Abstract(request)], _) => super::graphs::network(engine, request)?,

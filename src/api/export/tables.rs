@@ -10,7 +10,6 @@ pub fn of(mesh: &Mesh, request: &Request, response: &Response, settings: &Settin
     let (unit, pace) = (settings.metres_per_unit, settings.pace());
     let square = unit * unit;
     match (request, response) {
-        #[cfg(not(slim))]
         (Request::Abstract(_) | Request::Graphs(_) | Request::Clearance(_) | Request::Claim(_), _) => {
             super::graphs::tables(response, settings)
         }

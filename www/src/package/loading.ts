@@ -12,6 +12,7 @@ async function started<
 }
 const instances: Record<string, Promise<unknown>> = {};
 
+/** @internal */
 export function importer(): Promise<typeof import("../../generated/importer.js")> {
   return started("importer", import("../../generated/importer.js"));
 }
@@ -26,6 +27,7 @@ export function refusal(message: string): Error {
   return Object.assign(new Error(message), { name: "InputError" });
 }
 
+/** @internal */
 export function engine(): Promise<typeof import("../../generated/full.js")> {
   return started("full", import("../../generated/full.js"));
 }
