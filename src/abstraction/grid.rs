@@ -51,7 +51,11 @@ pub struct Grid {
     pub(super) moves: Vec<u8>,
     /// The side of the widest square agent that can stand on each cell, up to 255. 0 where it is blocked.
     pub(super) room: Vec<u8>,
+    /// The free cells that a wall runs through, in order.
+    split: Vec<u32>,
     pub(super) jumps: Jumps,
+    /// The jumps that are steps between a navmesh's sheets.
+    pub(super) seams: Vec<[u32; 2]>,
     pub(super) regions: Vec<u32>,
     region_count: usize,
     free: usize,
@@ -59,8 +63,17 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// From each cell's [`FLOOR`] mark and cuts. It has no regions until it is [`Self::joined`].
-    pub(super) async fn new(columns: usize, rows: usize, mut marks: Vec<u8>, meter: &Meter) -> Self {
+    /// From each cell's [`FLOOR`] mark and cuts, and the cells that walls split. It has no regions until it is [`Self::joined`].
+    pub(super) async fn new(
+        columns: usize,
+        rows: usize,
+        mut marks: Vec<u8>,
+        mut split: Vec<u32>,
+        meter: &Meter,
+    ) -> Self {
+        split.retain(|&cell| marks[cell as usize] & FLOOR != 0);
+        split.sort_unstable();
+        split.dedup();
         let inner = marks.len() - columns - 1;
         let mut onward = vec![0u8; marks.len()];
         for (((open, &own), &east), &south) in
@@ -86,7 +99,9 @@ impl Grid {
         Self {
             free: marks.iter().map(|&free| usize::from(free)).sum(),
             walks: moves.iter().map(|moves| moves.count_ones() as usize).sum::<usize>() / 2,
-            room: clearance::room(columns, &moves, marks, meter).await,
+            room: clearance::room(columns, &moves, &split, marks, meter).await,
+            split,
+            seams: Vec::new(),
             offsets: MOVES.map(|[x, y]| x + y * columns as i32),
             columns,
             rows,
@@ -118,7 +133,7 @@ impl Grid {
         for (marks, free) in marks[columns + 1..].chunks_mut(columns).zip(free.chunks(width)) {
             marks.iter_mut().zip(free).for_each(|(mark, &free)| *mark = FLOOR * u8::from(free));
         }
-        Self::new(columns, rows, marks, meter).await.joined(&[], meter).await
+        Self::new(columns, rows, marks, Vec::new(), meter).await.joined(&[], meter).await
     }
 
     /// With the blocked border.
@@ -147,6 +162,29 @@ impl Grid {
     #[inline]
     pub fn room(&self, cell: u32) -> u8 {
         self.room[cell as usize]
+    }
+
+    /// Whether a wall runs through a free cell anywhere.
+    pub fn has_split_cells(&self) -> bool {
+        !self.split.is_empty()
+    }
+
+    /// Whether a navmesh's floors run into each other, so that single steps join their sheets. Room is not measured across those.
+    pub fn has_seams(&self) -> bool {
+        !self.seams.is_empty()
+    }
+
+    /// The side of the widest square that fits whole. Unlike the room, it is 0 on a cell that a wall splits.
+    pub(super) fn width(&self, cell: u32) -> u8 {
+        let room = self.room(cell);
+        if room == 1 && self.split.binary_search(&cell).is_ok() { 0 } else { room }
+    }
+
+    /// The same for an open move, which if it is diagonal sweeps the two cells beside it too.
+    pub(super) fn move_width(&self, from: u32, to: u32) -> u8 {
+        let [a, b] = [from, to].map(|cell| self.place(cell));
+        let swept = [from, to, self.number([a[0], b[1]]), self.number([b[0], a[1]])];
+        swept.into_iter().fold(u8::MAX, |least, cell| least.min(self.width(cell)))
     }
 
     /// Of the move between two neighbours.

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::grid::{Cell, EAST, FLOOR, Grid, MOVES, SOUTH, SQUARE, STRAIGHT, each_move, octile};
+use super::misfit::{Misfit, x_along};
 use super::nodes::Nodes;
 use crate::InputError;
 use crate::error::refuse;
@@ -37,10 +38,13 @@ pub struct Layout {
     pub size: [usize; 2],
     /// The floor number of each sheet.
     pub floors: Vec<u16>,
+    /// Whether the file's own cells were wanted, but pass the limit.
+    pub coarsened: bool,
 }
 
 impl Layout {
-    /// `own` is the cell of the level's file, if that is a grid. Its columns and rows then count from 0, 0.
+    /// `own` is the cell of the level's file, if that is a grid. Its columns and rows then count from the corner
+    /// of a cell that is nearest to 0, 0.
     pub fn new(surfaces: &Surfaces, cell: Option<f64>, own: Option<f64>) -> Result<Self, InputError> {
         if let Some(cell) = cell.or(own).filter(|cell| !(*cell > 0.0 && cell.is_finite())) {
             refuse!("the cell size must be over 0, not {cell}");
@@ -49,7 +53,7 @@ impl Layout {
         let mut floors: Vec<u16> = mesh.triangles().map(|triangle| mesh.floor(triangle)).collect();
         floors.sort_unstable();
         floors.dedup();
-        let origin = if own.is_some() { Point::default() } else { bounds.min };
+        let origin = own.map_or(bounds.min, |own| own_origin(&surfaces.sight, own));
         let extent = |cell: f64| {
             let [low, high] = [bounds.min, bounds.max]
                 .map(|corner| <[f64; 2]>::from(corner - origin).map(|along| along / cell));
@@ -73,7 +77,8 @@ impl Layout {
         let usual = || {
             round.take_while(|&cell| cell <= longer / USUAL_SIDE).last().filter(fits).unwrap_or_else(smallest)
         };
-        let cell = cell.or(own).unwrap_or_else(usual);
+        let coarsened = cell.is_none() && own.is_some_and(|own| !fits(&own));
+        let cell = cell.or(own.filter(fits)).unwrap_or_else(usual);
         let (first, [columns, rows]) = extent(cell);
         if !fits(&cell) {
             let sheets =
@@ -87,11 +92,11 @@ impl Layout {
                 smallest()
             );
         }
-        Ok(Self { cell, origin, first, size: [columns as usize, rows as usize], floors })
+        Ok(Self { cell, origin, first, size: [columns as usize, rows as usize], floors, coarsened })
     }
 
     /// In these coordinates, the middle of each cell of a sheet is its column and row.
-    fn local(&self, point: Point) -> Point {
+    pub(super) fn local(&self, point: Point) -> Point {
         let from = point - self.origin;
         Point::new(from.x / self.cell - self.first[0] + 0.5, from.y / self.cell - self.first[1] + 0.5)
     }
@@ -101,14 +106,34 @@ impl Layout {
         self.origin + Point::new(column + self.first[0] - 0.5, row + self.first[1] - 0.5) * self.cell
     }
 
-    fn stride(&self) -> [usize; 2] {
+    pub(super) fn stride(&self) -> [usize; 2] {
         self.size.map(|count| count + 2)
     }
 
     /// The number of the first cell of a floor's sheet.
-    fn sheet(&self, floor: u16) -> usize {
+    pub(super) fn sheet(&self, floor: u16) -> usize {
         self.floors.partition_point(|&other| other < floor) * self.stride()[0] * self.stride()[1]
     }
+}
+
+/// A ROS map's pixels may start anywhere, and its level shows where: its walls follow them. On each axis, the lines
+/// run through 0 unless more wall lies on those through the longest wall.
+fn own_origin(mesh: &Mesh, cell: f64) -> Point {
+    let slack = 2.0 * mesh.tolerance();
+    let along = |axis: usize| {
+        let walls = mesh.edges().filter(|&edge| mesh.is_wall(edge)).filter_map(|wall| {
+            let [a, b] = mesh.ends(wall).map(<[f64; 2]>::from);
+            ((a[axis] - b[axis]).abs() <= slack).then(|| (a[axis], (a[1 - axis] - b[1 - axis]).abs()))
+        });
+        let walls: Vec<(f64, f64)> = walls.collect();
+        let off = |at: f64| at - (at / cell).round() * cell;
+        let length_on = |line: f64| {
+            walls.iter().filter(|wall| off(wall.0 - line).abs() <= slack).map(|wall| wall.1).sum::<f64>()
+        };
+        let longest = walls.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|wall| off(wall.0));
+        longest.filter(|&line| line.abs() > slack && length_on(line) > length_on(0.0)).unwrap_or_default()
+    };
+    Point::new(along(0), along(1))
 }
 
 /// A grid, and how it lies on the level.
@@ -117,12 +142,12 @@ pub struct Raster {
     pub grid: Grid,
     pub layout: Layout,
     mesh: Arc<Mesh>,
-    /// A navmesh's floors run into each other, and single steps join their sheets.
-    pub has_seams: bool,
     /// The directions of links that have an end near no free cell.
     pub links_lost: usize,
-    /// The share of the free cells that the grid parts from the rest of their region of the level.
+    /// The share of the free cells that the grid parts from the rest of their stretch of floor.
     pub cut_off: f64,
+    /// A point by each passage that the grid loses, or beyond it.
+    pub lost: Vec<Point>,
 }
 
 impl Raster {
@@ -145,15 +170,20 @@ impl Raster {
             .each(edges, 30 + (canvas.marks.len() / edges / 4) as u64, |some| canvas.trace(&mesh, some))
             .await;
         meter.each(rows * layout.floors.len(), columns as u64, |some| canvas.fill(some)).await;
-        let Canvas { marks, mut seams, .. } = canvas;
-        let grid = Grid::new(columns, rows, marks, meter).await;
+        let Canvas { marks, mut seams, slack, .. } = canvas;
+        let Misfit { mut split, stubs, lost } = Misfit::new(&mesh, &layout, slack, meter).await;
+        let is_open = |&([from, to], step): &([u32; 2], u8)| {
+            marks[from as usize] & (FLOOR | step) == FLOOR && marks[to as usize] & FLOOR != 0
+        };
+        split.extend(stubs.into_iter().filter(is_open).flat_map(|stub| stub.0));
+        let grid = Grid::new(columns, rows, marks, split, meter).await;
         if grid.free_count() == 0 {
             refuse!(
                 "at a cell size of {}, no cell has its middle on the floor. Choose a smaller one",
                 Point::short(layout.cell)
             );
         }
-        let mut raster = Self { grid, layout, mesh, has_seams: false, links_lost: 0, cut_off: 0.0 };
+        let mut raster = Self { grid, layout, mesh, links_lost: 0, cut_off: 0.0, lost };
 
         seams.sort_unstable();
         seams.dedup();
@@ -163,7 +193,9 @@ impl Raster {
                 seams[some].iter().for_each(|&cell| raster.cross(cell, &mut jumps))
             })
             .await;
-        raster.has_seams = !jumps.is_empty();
+        raster.grid.seams = jumps.iter().map(|&(from, to, _)| [from, to]).collect();
+        raster.grid = raster.grid.joined(&jumps, meter).await;
+        raster.find_cut_off();
         let costs =
             surfaces.links.iter().map(|link| (link.seconds * pace + link.length) / raster.layout.cell);
         if costs.clone().sum::<f64>() > MOST_LINK_COST {
@@ -185,8 +217,9 @@ impl Raster {
                 None => raster.links_lost += 1,
             }
         }
-        raster.grid = raster.grid.joined(&jumps, meter).await;
-        raster.cut_off = raster.share_cut_off(surfaces);
+        if !surfaces.links.is_empty() {
+            raster.grid = raster.grid.joined(&jumps, meter).await;
+        }
         Ok(raster)
     }
 
@@ -241,7 +274,9 @@ impl Raster {
     /// Where a straight walk to a column and row arrives, if that is a free cell.
     fn walk(&self, from: Spot, place: [i32; 2]) -> Option<(Spot, u32)> {
         let spot = self.mesh.walk(from, self.layout.point(place[0].into(), place[1].into()), drop)?;
-        Some((spot, self.free(self.mesh.floor(spot.triangle), place)?))
+        // A middle on a seam belongs to either sheet.
+        let free = |triangle| self.free(self.mesh.floor(triangle), place);
+        Some((spot, free(spot.triangle).or_else(|| self.mesh.triangles_at(spot).find_map(free))?))
     }
 
     /// Adds the steps from a cell that its sheet lacks only because another sheet begins there.
@@ -262,15 +297,39 @@ impl Raster {
         }
     }
 
-    fn share_cut_off(&self, surfaces: &Surfaces) -> f64 {
-        let (grid, (regions, count)) = (&self.grid, surfaces.regions());
-        let mut largest = vec![0; count];
-        for (size, cell) in self.region_sizes() {
+    /// It must come before the links, since a way round by one does not bring a passage back.
+    fn find_cut_off(&mut self) {
+        let (mut sizes, mut seen) = (self.region_sizes(), vec![false; self.mesh.component_areas().len()]);
+        sizes.sort_unstable();
+        for (size, cell) in sizes.into_iter().rev() {
             let Some(spot) = self.spot(cell) else { continue };
-            let largest = &mut largest[regions[self.mesh.component(spot.triangle)] as usize];
-            *largest = size.max(*largest);
+            if std::mem::replace(&mut seen[self.mesh.component(spot.triangle)], true) {
+                self.cut_off += size as f64 / self.grid.free_count() as f64;
+                self.lost.push(spot.point);
+            }
         }
-        (grid.free_count() - largest.iter().sum::<usize>()) as f64 / grid.free_count() as f64
+    }
+
+    /// The shortest way from wall to wall along a row or a column of middles, measured on the level itself.
+    pub async fn minimal_width(&self, meter: &Meter) -> f64 {
+        let mut least = self.mesh.bounds().diagonal();
+        let measure = |some: std::ops::Range<usize>| {
+            for cell in (some.start as u32..some.end as u32).filter(|&cell| self.grid.has(cell)) {
+                // Each run is measured from its last cell.
+                for step in each_move(!self.grid.moves[cell as usize] & (EAST | SOUTH)) {
+                    let Some(spot) = self.spot(cell) else { continue };
+                    let way = Point::from(MOVES[step].map(f64::from));
+                    let [ahead, behind] = [least, -least].map(|reach| {
+                        let mut end = spot.point;
+                        self.mesh.walk(spot, spot.point + way * reach, |at| end = at.plan());
+                        end
+                    });
+                    least = least.min(ahead.distance(behind));
+                }
+            }
+        };
+        meter.each(self.grid.span(), 10, measure).await;
+        least
     }
 
     /// Each region's number of cells, and its last cell.
@@ -329,16 +388,7 @@ impl Canvas<'_> {
         let columns = self.layout.stride()[0];
         let (cut, along, across) = if AXIS == 1 { (EAST, 1, columns) } else { (SOUTH, columns, 1) };
         let (a, b) = if a.y <= b.y { (a, b) } else { (b, a) };
-        let slope = (b.x - a.x) / (b.y - a.y);
-        let x_at = |y: f64| {
-            if y <= a.y {
-                a.x
-            } else if y >= b.y {
-                b.x
-            } else {
-                a.x + slope * (y - a.y)
-            }
-        };
+        let x_at = x_along(a, b);
         for line in self.between(a.y, b.y, AXIS) {
             let (y, first) = (line as f64, sheet + line * across);
             if AXIS == 1 && a.y < y && y <= b.y {

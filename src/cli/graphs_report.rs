@@ -115,7 +115,10 @@ fn write_clearance(out: &mut impl Write, found: &ClearanceResponse) -> Result<()
         found.tightest_count,
         places.join(" ")
     )?;
-    writeln!(out, "frame size         {}\nwidest agent       {}\n", found.frame_size, found.widest_agent)?;
+    writeln!(out, "wall to wall       {}", number(found.minimal_width))?;
+    let widest =
+        found.widest_agent.map_or("not measured where floors overlap".into(), |side| side.to_string());
+    writeln!(out, "frame size         {}\nwidest agent       {widest}\n", found.frame_size)?;
     let row = |&[from, count]: &[usize; 2]| {
         vec![from.to_string(), count.to_string(), percent(count as f64 / found.grid.free as f64)]
     };

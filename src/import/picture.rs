@@ -22,6 +22,7 @@ pub fn read(bytes: &[u8], drawing: &mut Drawing) -> Result<(), InputError> {
     let size = Point::new(pixels.width().into(), pixels.height().into());
     drawing.scene.settings.y_down = true;
     drawing.scene.level.frame = Some(Bounds { min: Point::default(), max: size });
+    drawing.scene.level.cell = Some(1.0);
     trace(bytes, &pixels, classifier(&pixels, drawing.choices)?, |point| point, drawing)
 }
 

@@ -53,6 +53,9 @@ pub fn read(text: &str, companions: Companions, drawing: &mut Drawing) -> Result
     let ([x, y, turn], height) = (map.origin, f64::from(pixels.height()));
     let axis = Point::from_angle(turn) * map.resolution;
     drawing.set_scale(1.0);
+    // The pixels of a turned map are no cells of a grid, unless it is turned by right angles.
+    let is_upright = axis.x.abs().min(axis.y.abs()) < 1e-9 * map.resolution;
+    drawing.scene.level.cell = is_upright.then_some(map.resolution);
     picture::trace(
         &bytes,
         &pixels,

@@ -106,6 +106,15 @@ test("a dropped scenario gives the queries of the comparison, whose table and gr
   await expect(app.rows("Costs")).toHaveCount(0);
   await app.button("Use random ones").click();
   await expect(page.getByText("200 between random cells")).toBeVisible();
+
+  await drop(page, { "rooms.map.scen": SCEN });
+  await expect(page.getByText("2 from rooms.map.scen")).toBeVisible();
+  await drop(page, { "halls.map": MAP });
+  await app.button("Import").click();
+  await expect(page).toHaveTitle("halls · Levelscope");
+  await app.button("Graphs").click();
+  await app.tool("Costs");
+  await expect(page.getByText("200 between random cells")).toBeVisible();
 });
 
 test("the clearance map finds the door, and the paper's claim is tested", async ({ app, page }) => {
@@ -113,7 +122,7 @@ test("the clearance map finds the door, and the paper's claim is tested", async 
   await app.button("Graphs").click();
   await app.tool("Clearance");
   await expect(app.answer).toContainText(
-    "1 cell is the minimal clearance, or 1 m. So the paper's frames have a side of 1",
+    "1 cell is the minimal clearance, or 1 m from wall to wall. So the paper's frames have a side of 1",
   );
   await app.expectColour([7.2, 3.2], "earliest", 6);
   await app.tool("Paper");

@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 
 use levelscope::abstraction::{
     Abstraction, Cell, Design, Grid, Layout, MapKind, Nodes, PaperMap, Pathfinder, Raster, Reduction,
-    TriangleRouter, frame_size, minimal_clearance, run_lengths,
+    TriangleRouter, Widths, frame_size, minimal_clearance, run_lengths,
 };
 use levelscope::geometry::{Point, Random};
 use levelscope::mesh::{Expansion, Spot};
@@ -156,6 +156,24 @@ fn every_method_finds_a_walkable_route_exactly_when_the_agent_has_one() {
                 assert_near(route.length, steps.sum(), 1e-9);
                 assert!(route.length > shortest - 1e-9 && (index > 0 || route.length < shortest + 1e-9));
             }
+        }
+    }
+}
+
+#[test]
+fn an_agent_as_wide_as_an_edge_gets_from_node_to_node() {
+    for (map, mut random) in maps(60) {
+        let reduction = random.pick(&[Reduction::Clique, Reduction::Line, Reduction::Star, Reduction::Frame]);
+        let abstraction = map.abstraction(reduction, any_design(&mut random));
+        let (Some(top), widths) = (abstraction.tiers().last(), Widths::new(&map.grid, &abstraction)) else {
+            continue;
+        };
+        for from in (0..20).map(|_| random.below(top.span()) as u32) {
+            top.neighbours(from, |to, most| {
+                let width = widths.of_walk(from, to);
+                let distances = map.distances(map.grid.place(top.cell(from)), width.into());
+                assert!((1..=most).contains(&width) && distances[top.cell(to) as usize].is_finite());
+            });
         }
     }
 }

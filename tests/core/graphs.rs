@@ -17,7 +17,7 @@ const MAP: &str =
 const SCEN: &str = "version 1\n0\tmaps/two rooms.map\t9\t6\t1\t1\t7\t1\t7.65685425\n1\tmaps/two rooms.map\t9\t6\t1\t3\t3\t3\t2\n";
 
 fn two_rooms() -> Engine {
-    engine(&import::open("two.map", MAP.as_bytes()).unwrap().scene.level)
+    opened("two.map", MAP)
 }
 
 fn ask(engine: &Engine, method: GraphMethod, fields: Value) -> AbstractResponse {
@@ -35,6 +35,154 @@ fn between(from: [f64; 2], to: [f64; 2]) -> Value {
 
 fn answer(engine: &Engine, kind: &str, fields: Value) -> Value {
     json!(engine.run(&request(kind, &[fields])).unwrap())
+}
+
+fn opened(name: &str, text: &str) -> Engine {
+    engine(&import::open(name, text.as_bytes()).unwrap().scene.level)
+}
+
+fn exported(engine: &Engine, format: &str, fields: Value) -> String {
+    let export = ExportRequest {
+        format: serde_json::from_value(format.into()).unwrap(),
+        requests: vec![request("abstract", &[fields])],
+        table: None,
+        settings: Settings::default(),
+    };
+    let Response::Export { text } = engine.run(&Request::Export(export)).unwrap() else { unreachable!() };
+    text
+}
+
+/// The greatest clearance of an exported edge that leads across a line of constant x.
+fn widest_across(engine: &Engine, x: f64, fields: Value) -> f64 {
+    let file: Value = serde_json::from_str(&exported(engine, "json", fields)).unwrap();
+    let is_left = |id: &Value| file["nodes"][id.as_u64().unwrap() as usize]["x"].as_f64().unwrap() < x;
+    let edges = file["edges"].as_array().unwrap().iter();
+    let across = edges.filter(|edge| is_left(&edge["source"]) != is_left(&edge["target"]));
+    across.map(|edge| edge["clearance"].as_f64().unwrap()).reduce(f64::max).unwrap()
+}
+
+#[test]
+fn a_wide_agent_fits_whole_and_widths_are_the_levels_own() {
+    let crossing = |agent| json!({"cell": 1, "agent": agent, "pairs": [between([2.5, 5.5], [7.5, 5.5])]});
+    let door = |low, high| Level {
+        walls: vec![wall(Barrier::Solid, [5.0, 0.0, 5.0, low]), wall(Barrier::Solid, [5.0, high, 5.0, 10.0])],
+        ..room(&[])
+    };
+    let gap = |low, high| room(&[[4.0, 0.0, 6.0, low], [4.0, high, 6.0, 10.0]]);
+    for (low, high, whole) in [(4.45, 6.55, 1), (4.0, 7.0, 3), (3.9, 7.1, 3), (5.3, 5.7, 0)] {
+        for engine in [gap(low, high), door(low, high)].map(|level| engine(&level)) {
+            for agent in 1..=4 {
+                let found = ask(&engine, GraphMethod::Frame, crossing(agent));
+                assert_eq!(found.lengths[0].is_some(), agent <= whole.max(1), "{agent} from {low} to {high}");
+            }
+            assert_eq!(widest_across(&engine, 5.0, json!({"cell": 1, "method": "none"})), f64::from(whole));
+        }
+        let found = answer(&engine(&gap(low, high)), "clearance", json!({"cell": 1}));
+        assert_near(found["minimal_width"].as_f64().unwrap(), high - low, 1e-6);
+    }
+}
+
+#[test]
+fn an_exported_edge_is_no_wider_than_a_door_inside_its_nodes() {
+    for (width, height, fields) in
+        [(30, 16, json!({"levels": 3})), (40, 20, json!({"method": "star", "star_radius": 3}))]
+    {
+        let (wall, door) = (width / 2 - 1, height / 2);
+        let row = |y| {
+            format!(
+                "{}{}{}\n",
+                ".".repeat(wall),
+                if y == door { '.' } else { '@' },
+                ".".repeat(width - wall - 1)
+            )
+        };
+        let rows: String = (0..height).map(row).collect();
+        let engine = opened("door.map", &format!("type octile\nheight {height}\nwidth {width}\nmap\n{rows}"));
+        assert_eq!(widest_across(&engine, wall as f64 + 0.5, fields), 1.0);
+    }
+}
+
+#[test]
+fn runs_go_on_across_seams_and_room_is_left_out_there() {
+    // A ramp 20 wide that winds one and a half times round a square.
+    let mut text = String::new();
+    for (i, [x, z]) in [[1, 1], [-1, 1], [-1, -1], [1, -1]].into_iter().cycle().take(7).enumerate() {
+        text += &format!("v {} {} {}\nv {} {} {}\n", 20 * x, 2 * i, 20 * z, 40 * x, 2 * i, 40 * z);
+    }
+    for i in (1..13).step_by(2) {
+        text += &format!("f {i} {} {}\nf {i} {} {}\n", i + 3, i + 1, i + 2, i + 3);
+    }
+    let scene = import::open("ramp.nav.obj", text.as_bytes()).unwrap().scene;
+    let engine = Engine::new(&scene.level, &scene.settings).unwrap();
+    let found = answer(&engine, "clearance", json!({"cell": 1}));
+    assert_eq!(json!([found["grid"]["floors"], found["widest_agent"]]), json!([2, null]));
+    // Only the two slanted ends have short runs.
+    for at in found["tightest"].as_array().unwrap() {
+        assert!(
+            at.as_array().unwrap().iter().any(|along| [0.0, 12.0].iter().any(|end| (along
+                .as_f64()
+                .unwrap()
+                - end)
+                .abs()
+                < 0.2)),
+            "{at}"
+        );
+    }
+    assert_refused(&engine, &request("clearance", &[json!({"map": "room"})]), "wider body");
+    assert!(!exported(&engine, "json", json!({"cell": 1})).contains("clearance"));
+}
+
+#[test]
+fn an_answer_says_that_its_cell_size_loses_a_passage() {
+    let notes = |engine: &Engine, cell: f64, to| {
+        let found =
+            ask(engine, GraphMethod::Frame, json!({"cell": cell, "pairs": [between([1.0, 5.0], to)]}));
+        found.grid.notes.join(" ")
+    };
+    let shortcut = engine(&room(&[[4.0, 1.0, 6.0, 4.9], [4.0, 5.1, 6.0, 9.0]]));
+    assert!(notes(&shortcut, 1.0, [9.0, 5.0]).contains("loses a passage near"));
+    assert_eq!(notes(&shortcut, 0.07, [9.0, 5.0]), "");
+    // The slit's far end has no cell at all.
+    let slit = engine(&room(&[[4.0, 0.0, 10.0, 4.9], [4.0, 5.1, 10.0, 10.0]]));
+    assert!(notes(&slit, 1.0, [9.0, 5.0]).contains("a route for query 1"));
+    let closet = engine(&room(&[[8.0, 0.0, 9.0, 4.9], [8.0, 5.1, 9.0, 10.0], [9.0, 0.0, 10.0, 4.0]]));
+    assert!(notes(&closet, 1.0, [9.5, 5.5]).contains("a route for query 1"));
+}
+
+#[test]
+fn a_picture_keeps_its_pixels_if_they_fit_the_limit() {
+    let pixel = |i: usize| if (2..10).contains(&(i % 12)) && (1..7).contains(&(i / 12)) { 255 } else { 0 };
+    let pgm: Vec<u8> = b"P5 12 8 255\n".iter().copied().chain((0..96).map(pixel)).collect();
+    let summary = |level: &Level| {
+        let grid = ask(&engine(level), GraphMethod::None, json!({"agent": 2})).grid;
+        (grid.cell, grid.own, grid.free, grid.notes.len())
+    };
+    assert_eq!(summary(&import::open("p.pgm", &pgm).unwrap().scene.level), (1.0, true, 48, 0));
+    for origin in ["0, 0", "-10, -10", "-51.225, 3.017"] {
+        let yaml = format!("image: p.pgm\nresolution: 0.05\norigin: [{origin}, 0]\nfree_thresh: 0.2\n");
+        let files = [("p.yaml".into(), yaml.into_bytes()), ("p.pgm".into(), pgm.clone())];
+        let level = import::open_together(&files, &Default::default()).unwrap().scene.level;
+        assert_eq!(summary(&level), (0.05, true, 48, 0), "{origin}");
+    }
+    let fine = ask(&engine(&Level { cell: Some(0.001), ..room(&[]) }), GraphMethod::None, json!({})).grid;
+    assert!(!fine.own && fine.notes[0].contains("pass the limit"));
+}
+
+#[test]
+fn a_scenario_for_another_map_of_the_same_size_is_refused_or_doubted() {
+    let queries = |text: &str| json!({"scenario": scenario::read("two.scen", text.as_bytes()).unwrap()});
+    let walled_in = "0 other.map 9 6 4 1 7 1 3\n";
+    for kind in ["abstract", "graphs"] {
+        assert_refused(&two_rooms(), &request(kind, &[queries(&walled_in.repeat(6))]), "another map");
+        for text in [walled_in, &SCEN.replace("7.65", "17.65")] {
+            assert!(
+                answer(&two_rooms(), kind, queries(text))["grid"]["notes"]
+                    .to_string()
+                    .contains("for this map")
+            );
+        }
+        assert_eq!(answer(&two_rooms(), kind, queries(SCEN))["grid"]["notes"], json!([]));
+    }
 }
 
 #[test]
@@ -67,6 +215,8 @@ fn a_search_says_why_it_has_no_route() {
     let slit = engine(&room(&[[4.0, 0.0, 6.0, 4.9], [4.0, 5.1, 6.0, 10.0]]));
     let query = json!({"pairs": [between([1.0, 1.0], [9.0, 9.0])], "cell": 1, "trace": true});
     assert_eq!(why(&slit, query.clone()), Some(Hindrance::Coarse));
+    let wide = json!({"pairs": query["pairs"], "cell": 1, "trace": true, "agent": 2});
+    assert_eq!(why(&slit, wide), Some(Hindrance::Coarse));
     assert!(ask(&slit, GraphMethod::Frame, query).grid.notes[0].contains("cuts off 50.0%"));
 }
 
@@ -202,21 +352,8 @@ fn an_exported_graph_has_the_nodes_and_the_edges_that_were_counted() {
     let engine = engine(&barrow());
     for method in GraphMethod::ALL {
         let fields = json!({"method": method, "cell": 1, "levels": 2});
-        let (size, requests) =
-            (ask(&engine, method, fields.clone()).size, vec![request("abstract", &[fields])]);
-        let write = |format: &str| {
-            let format = serde_json::from_value(format.into()).unwrap();
-            let export = ExportRequest {
-                format,
-                requests: requests.clone(),
-                table: None,
-                settings: Settings::default(),
-            };
-            let Response::Export { text } = engine.run(&Request::Export(export)).unwrap() else {
-                unreachable!()
-            };
-            text
-        };
+        let size = ask(&engine, method, fields.clone()).size;
+        let write = |format| exported(&engine, format, fields.clone());
         let file: Value = serde_json::from_str(&write("json")).unwrap();
         let [nodes, edges] = ["nodes", "edges"].map(|key| file[key].as_array().unwrap());
         assert_eq!(

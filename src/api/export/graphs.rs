@@ -33,12 +33,13 @@ pub fn tables(response: &Response, settings: &Settings) -> Vec<Table> {
             vec![Table::new("graphs", columns, found.graphs.iter().map(cost))]
         }
         Response::Clearance(found) => {
-            let sizes = [found.minimal_clearance, found.frame_size, found.widest_agent.into()].map(f64::from);
-            let all = row![found.grid.cell * unit, found.grid.free, sizes[0], sizes[1], sizes[2]];
+            let sizes = [found.minimal_clearance, found.frame_size].map(f64::from);
+            let (widest, width) = (found.widest_agent.map(f64::from), found.minimal_width * unit);
+            let all = row![found.grid.cell * unit, found.grid.free, sizes[0], sizes[1], widest, width];
             vec![
                 Table::new(
                     "clearance",
-                    "cell_m free_cells minimal_clearance_cells frame_size_cells widest_agent_cells",
+                    "cell_m free_cells minimal_clearance_cells frame_size_cells widest_agent_cells minimal_width_m",
                     [all],
                 ),
                 Table::new(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{AbstractRequest, GraphMethod, GraphSize};
 use crate::InputError;
 use crate::abstraction::{
-    Abstraction, CellRoute, Design, Layout, Nodes, Pathfinder, Raster, STRAIGHT, TriangleRouter,
+    Abstraction, CellRoute, Design, Layout, Nodes, Pathfinder, Raster, STRAIGHT, TriangleRouter, Widths,
 };
 use crate::api::stopwatch::timed;
 use crate::api::{Engine, Network};
@@ -147,9 +147,16 @@ impl Built {
             (&*self.raster, Network { name: self.method.name().into(), ..Network::default() });
         let mut edges = Vec::new();
         if let Shape::Cells(abstraction) = &self.shape {
+            let widths = Widths::new(&raster.grid, abstraction);
             let nodes = match abstraction.tiers().last() {
-                Some(tier) => cell_edges(raster, tier, |from, to| tier.cost(from, to), &mut edges),
-                None => cell_edges(raster, &raster.grid, |from, to| raster.grid.cost(from, to), &mut edges),
+                Some(tier) => cell_edges(raster, tier, &widths, |from, to| tier.cost(from, to), &mut edges),
+                None => cell_edges(
+                    raster,
+                    &raster.grid,
+                    &widths,
+                    |from, to| raster.grid.cost(from, to),
+                    &mut edges,
+                ),
             };
             network.nodes = nodes.into_iter().map(|cell| raster.position(cell)).collect();
             if abstraction.tiers().len() == 1 && !abstraction.frames().is_empty() {
@@ -175,7 +182,7 @@ impl Built {
             .map(|&edge| Exported { ends: [edge.ends[1], edge.ends[0]], ..edge });
         edges.extend(back.collect::<Vec<_>>());
         network.edges = edges.iter().map(|edge| (edge.ends, edge.length)).collect();
-        if matches!(self.shape, Shape::Cells(_)) {
+        if matches!(self.shape, Shape::Cells(_)) && !raster.grid.has_seams() {
             network.edge_values.push(("clearance", edges.iter().map(|edge| edge.clearance).collect()));
         }
         Ok(network)
@@ -194,26 +201,31 @@ struct Exported {
 fn cell_edges(
     raster: &Raster,
     nodes: &impl Nodes,
+    widths: &Widths,
     cost: impl Fn(u32, u32) -> u64,
     edges: &mut Vec<Exported>,
 ) -> Vec<u32> {
     let ids: Vec<u32> = (0..nodes.span() as u32).filter(|&node| nodes.has(node)).collect();
-    let mut add = |ends: [u32; 2], cost: u64, room: u8, one_way| {
+    let mut add = |ends: [u32; 2], cost: u64, width: u8, one_way| {
         edges.push(Exported {
             ends: ends.map(|end| ids.partition_point(|&id| id < end) as u32),
             length: cost as f64 / STRAIGHT as f64 * raster.layout.cell,
-            clearance: f64::from(room) * raster.layout.cell,
+            clearance: f64::from(width) * raster.layout.cell,
             one_way,
         });
     };
     for &from in &ids {
-        nodes.neighbours(from, |to, room| {
+        nodes.neighbours(from, |to, _| {
             if from < to {
-                add([from, to], cost(from, to), room, false);
+                add([from, to], cost(from, to), widths.of_walk(from, to), false);
             }
         });
     }
-    nodes.jumps().all().iter().for_each(|jump| add([jump.from, jump.to], jump.cost, jump.room, true));
+    nodes
+        .jumps()
+        .all()
+        .iter()
+        .for_each(|jump| add([jump.from, jump.to], jump.cost, widths.of_jump(jump), true));
     ids.iter().map(|&node| nodes.cell(node)).collect()
 }
 

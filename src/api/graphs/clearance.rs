@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::built::raster;
 use super::picture::paint_cells;
-use super::{GridSummary, metered};
+use super::{GridSummary, NO_ROOM_AT_SEAMS, metered};
 use crate::abstraction::{Nodes, frame_size, minimal_clearance, run_lengths};
 use crate::api::job::Started;
 use crate::api::{Engine, Response, Rows};
+use crate::error::refuse;
 use crate::scene::Position;
 
 const LISTED: usize = 500;
@@ -40,9 +41,12 @@ pub struct ClearanceResponse {
     pub grid: GridSummary,
     /// Listing 1: the shortest free run along any row or column.
     pub minimal_clearance: u16,
+    /// The same from wall to wall, in the level's units. It is no whole number of cells where walls run through those.
+    pub minimal_width: f64,
     /// Listing 2: the one size of frame that this allows.
     pub frame_size: u16,
-    pub widest_agent: u8,
+    /// Absent where a navmesh's floors overlap.
+    pub widest_agent: Option<u8>,
     /// How many cells lie in a run that short, and the first 500.
     pub tightest_count: usize,
     pub tightest: Vec<Position>,
@@ -59,6 +63,9 @@ pub fn clearance(engine: &Engine, request: &ClearanceRequest) -> Started {
     metered(async move |meter| {
         let (raster, _) = raster(&engine, request.cell, meter).await?;
         let (grid, is_room) = (&raster.grid, request.map == Some(ClearanceMap::Room));
+        if is_room && grid.has_seams() {
+            refuse!("{NO_ROOM_AT_SEAMS}");
+        }
         let runs = run_lengths(grid);
         let (least, cells) =
             (minimal_clearance(&runs), (0..grid.span() as u32).filter(|&cell| grid.has(cell)));
@@ -72,10 +79,11 @@ pub fn clearance(engine: &Engine, request: &ClearanceRequest) -> Started {
         cells.clone().for_each(|cell| bands[band(cell)][1] += 1);
         let tightest = cells.clone().filter(|&cell| runs[cell as usize] == least);
         Ok(Response::Clearance(ClearanceResponse {
-            grid: GridSummary::of(&engine, &raster),
+            grid: GridSummary::of(&engine, &raster, !grid.has_seams()),
             minimal_clearance: least,
+            minimal_width: raster.minimal_width(meter).await,
             frame_size: frame_size(least),
-            widest_agent: cells.map(|cell| grid.room(cell)).max().unwrap_or_default(),
+            widest_agent: cells.map(|cell| grid.room(cell)).max().filter(|_| !grid.has_seams()),
             tightest_count: tightest.clone().count(),
             tightest: tightest.take(LISTED).map(|cell| raster.position(cell)).collect(),
             bands: bands.into(),

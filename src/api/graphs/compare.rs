@@ -66,7 +66,8 @@ async fn costs(
 ) -> Result<GraphsResponse, InputError> {
     let timed_raster = raster(engine, choices.cell, meter).await?;
     let raster = &*timed_raster.0;
-    let (agent, mut grid) = (choices.agent(raster)?, GridSummary::of(engine, raster));
+    let agent = choices.agent(raster)?;
+    let mut grid = GridSummary::of(engine, raster, agent > 1);
     let mut pairs = queries.cells(engine, raster, agent)?;
     if pairs.is_empty() {
         queries.random = Some(USUAL_QUERIES.min(USUAL_CELLS / grid.free) as u32);
@@ -106,15 +107,7 @@ async fn costs(
     let (count, lost) = (pairs.len(), pairs.len() - graphs[0].routes);
     grid.notes
         .extend((lost > 0).then(|| format!("{lost} of the {count} queries have no route on the grid.")));
-    let own_cells = grid.cell == engine.own_cell().unwrap_or(1.0) && agent == 1;
-    if let Some(published) = queries.scenario.and_then(|scenario| scenario.lengths).filter(|_| own_cells) {
-        // The oldest files have two decimals.
-        let differs = |(published, found): &(&f64, &Option<f64>)| {
-            found.is_none_or(|found| (found / grid.cell - **published).abs() > 0.01 + 1e-4 * **published)
-        };
-        let wrong = published.iter().zip(&shortest).filter(differs).count();
-        grid.notes.extend((wrong > 0).then(|| format!("The grid does not give {wrong} of the file's {} lengths. Is the file for this map, as it is now?", published.len())));
-    }
+    grid.notes.extend(queries.doubt(engine, raster, GraphMethod::None, agent, &shortest));
     Ok(GraphsResponse { grid, queries: count, graphs })
 }
 

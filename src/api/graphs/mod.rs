@@ -4,6 +4,7 @@ mod built;
 mod claim;
 mod clearance;
 mod compare;
+mod hindrance;
 mod picture;
 mod queries;
 
@@ -26,10 +27,12 @@ pub(super) use clearance::clearance;
 pub use clearance::{ClearanceMap, ClearanceRequest, ClearanceResponse};
 pub(super) use compare::compare;
 pub use compare::{GraphCost, GraphsRequest, GraphsResponse};
-pub use picture::{GraphPicture, Hindrance, SearchPicture};
+pub use hindrance::Hindrance;
+pub use picture::{GraphPicture, SearchPicture};
 pub use queries::Queries;
 
 const WIDEST_AGENT: u32 = 255;
+const NO_ROOM_AT_SEAMS: &str = "room for an agent wider than a cell is not measured where a navmesh's floors overlap. Bake the level for a wider body";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -85,10 +88,8 @@ impl GraphChoices {
 
     fn agent(&self, raster: &Raster) -> Result<u8, InputError> {
         let agent = self.agent.unwrap_or(1) as u8;
-        if agent > 1 && raster.has_seams {
-            refuse!(
-                "room for an agent wider than a cell is not measured where a navmesh's floors overlap. Bake the level for a wider body"
-            );
+        if agent > 1 && raster.grid.has_seams() {
+            refuse!("{NO_ROOM_AT_SEAMS}");
         }
         Ok(agent)
     }
@@ -175,11 +176,21 @@ pub struct GridSummary {
 }
 
 impl GridSummary {
-    fn of(engine: &Engine, raster: &Raster) -> Self {
+    /// `is_wide` tells whether the answer is about agents wider than a cell.
+    fn of(engine: &Engine, raster: &Raster, is_wide: bool) -> Self {
         let (layout, surfaces) = (&raster.layout, engine.surfaces());
         let notes = [
-            (raster.cut_off >= 0.005).then(|| {
-                format!("Passages narrower than a cell are lost, which cuts off {:.1}% of the grid. A smaller cell keeps them.", 100.0 * raster.cut_off)
+            raster.lost.first().map(|at| {
+                let passages = match raster.lost.len() {
+                    1 => "a passage".into(),
+                    count => format!("{count} passages, the first"),
+                };
+                let share = if raster.cut_off < 0.0005 { String::new() } else { format!(" That cuts off {:.1}% of the grid.", 100.0 * raster.cut_off) };
+                format!("This cell size loses {passages} near {at}, so a route may be far too long, or missing.{share} Choose a smaller cell.")
+            }),
+            layout.coarsened.then(|| "The file's own cells pass the limit, so these are larger.".into()),
+            (is_wide && raster.grid.has_split_cells()).then(|| {
+                "Walls run through some cells. An agent wider than a cell needs whole ones, so a gap up to two cells wider than it may stop it.".into()
             }),
             (raster.links_lost > 0).then(|| {
                 format!("The grid leaves out {} of the {} ways along links, as an end is near no free cell.", raster.links_lost, surfaces.links.len())
@@ -243,14 +254,19 @@ async fn answer(
         pairs.push(queries::across(raster, agent));
     }
 
-    let (mut searcher, mut trace) = (Searcher::default(), None);
+    let (mut searcher, mut spare, mut trace) = (Searcher::default(), Searcher::default(), None);
+    let mut too_coarse = Vec::new();
     let (mut lengths, mut expanded, mut routes) =
         (Vec::new(), Vec::new(), request.routes.unwrap_or_default().then(Vec::new));
     meter.stage(1.0);
-    for &pair in &pairs {
+    for (index, &pair) in pairs.iter().enumerate() {
         let (length, count) = searcher.find(&built, pair, agent);
+        let hindrance = length.is_none().then(|| {
+            Hindrance::of(engine.surfaces(), &built, &mut spare, pair, request.queries.places(index), agent)
+        });
+        too_coarse.extend((hindrance == Some(Hindrance::Coarse)).then_some(index + 1));
         if traced && trace.is_none() {
-            trace = Some(SearchPicture::new(engine, &built, &searcher, pair, agent, length.is_some())?);
+            trace = Some(SearchPicture::new(&built, &searcher, pair, hindrance));
         }
         routes.iter_mut().for_each(|routes| routes.push(length.map(|_| Rows::of(searcher.line(&built)))));
         lengths.push(length);
@@ -259,13 +275,22 @@ async fn answer(
         meter.spend(Searcher::work(count)).await;
     }
 
+    let mut grid = GridSummary::of(engine, raster, agent > 1);
+    grid.notes.extend(too_coarse.first().map(|first| {
+        let which = match too_coarse.len() {
+            1 => format!("query {first}"),
+            count => format!("{count} queries, from query {first} on"),
+        };
+        format!("The level has a route for {which}, through a passage that this cell size loses.")
+    }));
+    grid.notes.extend(request.queries.doubt(engine, raster, built.method, agent, &lengths));
     let (tiers, frames) = match &built.shape {
         Shape::Cells(abstraction) => (abstraction.tiers(), abstraction.frames()),
         _ => Default::default(),
     };
     Ok(AbstractResponse {
         method: built.method,
-        grid: GridSummary::of(engine, raster),
+        grid,
         size: built.size,
         levels: tiers.iter().map(|tier| [tier.span(), tier.edge_count()]).collect(),
         frames: frames

@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
+use super::Hindrance;
 use super::built::{Built, Pair, Searcher, Shape};
-use crate::InputError;
 use crate::abstraction::{Abstraction, Cell, Nodes, Raster};
-use crate::api::{Engine, Rows};
+use crate::api::Rows;
 use crate::geometry::Point;
 use crate::scene::Position;
-use crate::walk::Router;
 
 /// A layer with more rows than this is left out.
 const MOST_ROWS: usize = 600_000;
@@ -173,21 +172,6 @@ fn rectangle([a, b]: [Point; 2], value: f64) -> [[f64; 7]; 2] {
     [[a.x, a.y, b.x, a.y, b.x, b.y, value], [a.x, a.y, b.x, b.y, a.x, b.y, value]]
 }
 
-/// Why a query has no route.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-pub enum Hindrance {
-    /// An end is on a blocked cell.
-    Blocked,
-    /// The level has no route either.
-    Apart,
-    /// The level has one, through a passage that the grid loses.
-    Coarse,
-    /// The agent does not fit at an end, or through a gap.
-    Narrow,
-}
-
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct SearchPicture {
@@ -202,14 +186,7 @@ pub struct SearchPicture {
 
 impl SearchPicture {
     /// Of the searcher's first query.
-    pub(super) fn new(
-        engine: &Engine,
-        built: &Built,
-        searcher: &Searcher,
-        pair: Pair,
-        agent: u8,
-        found: bool,
-    ) -> Result<Self, InputError> {
+    pub(super) fn new(built: &Built, searcher: &Searcher, pair: Pair, hindrance: Option<Hindrance>) -> Self {
         let (raster, mesh) = (&*built.raster, built.raster.mesh());
         let mut rows = Rows::default();
         let searches = match &built.shape {
@@ -254,21 +231,11 @@ impl SearchPicture {
                 vec![Some(rows)]
             }
         };
-        Ok(Self {
+        Self {
             ends: pair.map(|cell| cell.map(|cell| raster.position(cell))),
-            route: if found { searcher.line(built) } else { Vec::new() },
-            hindrance: (!found).then(|| hindrance(engine, raster, pair, agent)).transpose()?,
+            route: if hindrance.is_none() { searcher.line(built) } else { Vec::new() },
+            hindrance,
             searches,
-        })
+        }
     }
-}
-
-fn hindrance(engine: &Engine, raster: &Raster, pair: Pair, agent: u8) -> Result<Hindrance, InputError> {
-    let [Some(from), Some(to)] = pair.map(|cell| raster.spot(cell?)) else { return Ok(Hindrance::Blocked) };
-    let (graph, landmarks) = engine.landmarks()?;
-    Ok(match Router::default().find(graph, landmarks, from, to) {
-        None => Hindrance::Apart,
-        Some(_) if agent > 1 => Hindrance::Narrow,
-        Some(_) => Hindrance::Coarse,
-    })
 }

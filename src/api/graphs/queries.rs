@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::GraphMethod;
 use super::built::Pair;
 use crate::InputError;
 use crate::abstraction::{Nodes, Raster};
@@ -12,6 +13,8 @@ use crate::scene::{Place, Scenario};
 
 /// A random goal is drawn this often at most, until it lies in the start's region.
 const DRAWS: usize = 100;
+/// An edit may wall in some of a scenario's queries. Over this many, and over a tenth, mean another map.
+const FEW_ASTRAY: usize = 5;
 
 /// Those that are given are answered in this order.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -57,17 +60,73 @@ impl Queries {
         }
         Ok(pairs)
     }
+
+    /// The ends of the query with this index, if it is between points.
+    pub(super) fn places(&self, index: usize) -> Option<[Place; 2]> {
+        let before = self.scenario.as_ref().map_or(0, |scenario| scenario.cells.len());
+        self.pairs.as_ref()?.get(index.checked_sub(before)?).copied()
+    }
+
+    /// A sentence, if the lengths found on a graph show that the scenario's own are not this level's.
+    pub(super) fn doubt(
+        &self,
+        engine: &Engine,
+        raster: &Raster,
+        method: GraphMethod,
+        agent: u8,
+        lengths: &[Option<f64>],
+    ) -> Option<String> {
+        let scenario = self.scenario.as_ref()?;
+        let (published, cell) = (scenario.lengths.as_ref()?, raster.layout.cell);
+        let is_comparable = cell == map_cell(engine) && agent == 1;
+        let differs = |published: f64, found: f64| {
+            // The oldest files have two decimals.
+            let (excess, slack) = (found / cell - published, 0.01 + 1e-4 * published);
+            excess < -slack && method.reduction().is_some() || excess > slack && method == GraphMethod::None
+        };
+        let is_wrong = |&((&published, found), cells): &((&f64, &Option<f64>), &[i32; 4])| {
+            if is_comparable {
+                found.is_none_or(|found| differs(published, found))
+            } else {
+                is_astray(engine, cells)
+            }
+        };
+        let wrong = published.iter().zip(lengths).zip(&scenario.cells).filter(is_wrong).count();
+        let bound = if is_comparable && method == GraphMethod::None { "" } else { "at least " };
+        (wrong > 0).then(|| format!("The grid does not give {bound}{wrong} of the file's {} lengths. Is the file for this map, as it is now?", published.len()))
+    }
+}
+
+/// The side of the cells that a `.scen` file counts.
+fn map_cell(engine: &Engine) -> f64 {
+    engine.own_cell().unwrap_or(1.0)
+}
+
+/// Whether an end of a `.scen` file's query is off the floor.
+fn is_astray(engine: &Engine, cells: &[i32; 4]) -> bool {
+    cells.as_chunks::<2>().0.iter().any(|cell| {
+        let (middle, mut spots) = (Point::from(cell.map(|along| f64::from(along) + 0.5)), Vec::new());
+        engine.surfaces().sight.spots_at(middle * map_cell(engine), &mut spots);
+        spots.is_empty()
+    })
 }
 
 fn of_scenario(engine: &Engine, raster: &Raster, scenario: &Scenario) -> Result<Vec<Pair>, InputError> {
     let (mut origin, mut side) = (raster.layout.origin, raster.layout.cell);
     if let Some([width, height]) = scenario.size {
-        (origin, side) = (Point::default(), engine.own_cell().unwrap_or(1.0));
+        (origin, side) = (Point::default(), map_cell(engine));
         let bounds = engine.surfaces().sight.bounds();
         let [low, high] = [bounds.min, bounds.max].map(|corner| Point::new(corner.x / side, corner.y / side));
         if low.x.min(low.y) < 0.0 || high.x > width.into() || high.y > height.into() {
             refuse!(
                 "the queries are for a map of {width} by {height} cells, but this level runs from {low} to {high}. Open the map that they belong to"
+            );
+        }
+        let (astray, all) =
+            (scenario.cells.iter().filter(|cells| is_astray(engine, cells)).count(), scenario.cells.len());
+        if astray > FEW_ASTRAY.max(all / 10) {
+            refuse!(
+                "the queries are for another map: {astray} of the {all} start or end off this level's floor. Open the map that they belong to"
             );
         }
     }

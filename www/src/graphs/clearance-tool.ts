@@ -48,10 +48,14 @@ export class ClearanceTool extends GraphTool {
   lead(): Lead {
     const found = this.#query.value;
     if (!found) return [this.#query.error ? "–" : "…", "No grid yet."];
-    const { minimal_clearance, frame_size, widest_agent, grid, picture } = found;
+    const { minimal_clearance, minimal_width, frame_size, widest_agent, grid, picture } = found;
+    const widest =
+      widest_agent == null
+        ? ""
+        : ` The widest agent that fits anywhere is ${count(widest_agent, "cell")}${widest_agent === 255 ? " or more" : ""}.`;
     return [
       count(minimal_clearance, "cell"),
-      `is the minimal clearance, or ${this.workspace.metres(minimal_clearance * grid.cell)}. So the paper's frames have a side of ${frame_size}${frame_size === 1 ? ", and reduce nothing" : ""}. The widest agent that fits anywhere is ${count(widest_agent, "cell")}${widest_agent === 255 ? " or more" : ""}.`,
+      `is the minimal clearance, or ${this.workspace.metres(minimal_width)} from wall to wall. So the paper's frames have a side of ${frame_size}${frame_size === 1 ? ", and reduce nothing" : ""}.${widest}`,
       [...grid.notes, picture ? "" : "The map is too large to draw. Choose a larger cell."].join(" "),
     ];
   }

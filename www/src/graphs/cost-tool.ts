@@ -23,10 +23,15 @@ export class CostTool extends GraphTool {
 
   sync(): void {
     const { choices, scenario, values } = this.workspace;
-    this.#layer.sync(values.second, choices);
-    // The two workers would share the processor, and spoil the times.
-    if (this.#layer.query.pending && !this.#query.value) return;
-    this.#query.want(this.bench.project.snapshot, [choices, scenario, values.seed], () => ({
+    const [{ snapshot }, inputs] = [this.bench.project, [choices, scenario, values.seed]];
+    // The two workers would share the processor, and spoil the times. So each waits for the other.
+    const isAsked = this.#query.isFor(snapshot, inputs);
+    if (!(isAsked && this.#query.pending)) this.#layer.sync(values.second, choices);
+    if (!isAsked && this.#layer.query.pending) {
+      this.#query.clear();
+      return;
+    }
+    this.#query.want(snapshot, inputs, () => ({
       ...choices,
       type: "graphs",
       scenario: scenario?.queries,
@@ -73,7 +78,9 @@ export class CostTool extends GraphTool {
     const { scenario, values } = workspace;
     const remove = (): void => {
       workspace.scenario = undefined;
-      this.bench.changed();
+    };
+    const take = async (file: File): Promise<void> => {
+      workspace.scenario = (await workspace.readScenario(file)) ?? workspace.scenario;
     };
     const measures = Object.entries(MEASURES).map(([key, { title }]): [string, string] => [key, title]);
     return html`${found ? this.#table(found.graphs) : nothing}
@@ -82,7 +89,7 @@ export class CostTool extends GraphTool {
         <h3>Queries</h3>
         <p class="note">${scenario ? `${figure(scenario.queries.cells.length)} from ${scenario.name}. A link does not carry them.` : `${found ? figure(found.queries) : "Pairs"} between random cells.`}</p>
         <div class="buttons">
-          ${fileButton("From a file…", "Queries from a file", ([file]) => file && workspace.takeScenario(file))}
+          ${fileButton("From a file…", "Queries from a file", ([file]) => file && take(file))}
           ${scenario ? html`<button @click=${remove}>Use random ones</button>` : html`<button @click=${() => workspace.set({ seed: values.seed + 1 })}>Draw others</button>`}
         </div>
       </section>

@@ -67,12 +67,18 @@ const choicesOf = memo(
   }),
 );
 
+interface QueryFile {
+  name: string;
+  queries: Scenario;
+}
+
 const workspaces = new WeakMap<Bench, Workspace>();
 
 export class Workspace {
   readonly options: Options<Values>;
-  /** It is too large for a link, and lasts until it is removed. */
-  scenario: { name: string; queries: Scenario } | undefined;
+  #scenario: QueryFile | undefined;
+  /** The level that the scenario was first used on. */
+  #scenarioLevel: string | undefined;
 
   private constructor(private readonly bench: Bench) {
     const words = {
@@ -100,6 +106,20 @@ export class Workspace {
     return this.options.values;
   }
 
+  /** It is too large for a link, and lasts until it is removed or another level is opened. */
+  get scenario(): QueryFile | undefined {
+    const { id } = this.bench.project.snapshot;
+    this.#scenarioLevel ??= id;
+    if (this.#scenarioLevel !== id) this.#scenario = undefined;
+    return this.#scenario;
+  }
+
+  set scenario(scenario: QueryFile | undefined) {
+    this.#scenario = scenario;
+    this.#scenarioLevel = undefined;
+    this.bench.changed();
+  }
+
   /** The same object for as long as the choices are the same. */
   get choices(): GraphChoices {
     const { cell, agent, levels, lineLength, starRadius, frames } = this.values;
@@ -111,15 +131,13 @@ export class Workspace {
     this.options.set(bound ? { ...change, level: this.bench.project.scene.name } : change);
   }
 
-  /** Returns whether it could be read. */
-  async takeScenario(file: File): Promise<boolean> {
+  /** Says so if it cannot be read. */
+  async readScenario(file: File): Promise<QueryFile | undefined> {
     try {
-      this.scenario = { name: file.name, queries: await once("readScenario", file) };
-      this.bench.changed();
-      return true;
+      return { name: file.name, queries: await once("readScenario", file) };
     } catch (error) {
       this.bench.tell({ text: sentence((error as Error).message), alert: true });
-      return false;
+      return undefined;
     }
   }
 
