@@ -8,6 +8,7 @@ use levelscope::api::{
     Brief, ExportFormat, Request, RoadmapStudyRequest, SampledRoadmapRequest, Suite, TrailPart, TrailsRequest,
 };
 use levelscope::geometry::Point;
+use levelscope::import::trails::{is_log, open_ground, read_among};
 use levelscope::meter::{Meter, finish};
 use levelscope::scene::{Alignment, Place, Scene, Simulation, TrailColumn, TrailFilter, Trails, Up};
 use levelscope::trails::roadmap::{RoadmapMethod, SampledKind, Seeding, Selection};
@@ -114,8 +115,8 @@ pub struct Sources {
     /// CSV, TSV, JSON Lines or GeoJSON; give it once for each file. The scene's own trails are used too
     #[arg(long = "trails", value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The column, by name or number, for id, round, time, frame, x, y, z, team or event. No name means none
-    #[arg(long = "column", value_name = "ROLE=NAME", value_parser = column, requires = "files")]
+    /// The column, by name or number, for id, match, round, time, frame, x, y, z, team or event. No name means none
+    #[arg(long = "column", value_name = "ROLE=NAME", value_parser = column)]
     columns: Vec<(TrailColumn, String)>,
     /// Frames, or units of the time column, in a second
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -206,12 +207,15 @@ fn matches(text: &str) -> Result<[[Point; 2]; 2], String> {
 /// The test environments that a LEVEL names. It is all of any kind or size that is not named.
 fn environments(level: &Path) -> Option<Result<Vec<Environment>, InputError>> {
     let words = level.to_str()?.strip_prefix(PAPER).filter(|_| !level.exists())?;
-    let (mut kinds, mut sizes, mut trail) = (Vec::new(), Vec::new(), EnvironmentTrail::Full);
+    let (mut kinds, mut sizes, mut trail) = (Vec::new(), Vec::new(), None);
     for text in words.split(',').filter(|&text| text != "all") {
         match (word(text), text.parse(), word(text)) {
             (Ok(kind), ..) => kinds.push(kind),
             (_, Ok(size), _) => sizes.push(size),
-            (.., Ok(own)) => trail = own,
+            (.., Ok(own)) if trail.is_none() => trail = Some(own),
+            (.., Ok(_)) => {
+                return Some(Err(InputError::new("a test environment has one trail. Name only one")));
+            }
             _ => {
                 return Some(Err(InputError::new(format!(
                     "\"{text}\" names no test environment. Use empty, gap, corridor, sparse, dense or zigzag; 256, 512, \
@@ -220,6 +224,7 @@ fn environments(level: &Path) -> Option<Result<Vec<Environment>, InputError>> {
             }
         }
     }
+    let trail: EnvironmentTrail = trail.unwrap_or_default();
     let kinds = if kinds.is_empty() { EnvironmentKind::ALL.into() } else { kinds };
     let sizes = if sizes.is_empty() { Environment::SIZES.into() } else { sizes };
     Some(Ok(sizes
@@ -235,20 +240,23 @@ pub fn environment(level: &Path) -> Option<Result<Scene, InputError>> {
 
 impl Sources {
     /// The scene's trails, with all that the options add and change.
-    fn trails(&self, scene: &mut Scene) -> Result<Trails, InputError> {
+    fn trails(&self, level: &Path, scene: &mut Scene) -> Result<Trails, InputError> {
         let (mut trails, columns) =
             (scene.trails.take().unwrap_or_default(), self.columns.iter().cloned().collect());
         let (mut names, flips) =
             (Vec::new(), |axis| self.flip.iter().any(|own| own.eq_ignore_ascii_case(axis)));
-        for path in &self.files {
-            let mut recording =
-                levelscope::import::trails::read(&path.to_string_lossy(), &files::read(path)?, &columns)?;
-            // Files of one name from two folders are two recordings.
-            if names.contains(&recording.name) {
-                recording.name = path.display().to_string();
+        let level_is_meant = self.files.is_empty() && !self.columns.is_empty();
+        for path in self.files.iter().map(PathBuf::as_path).chain(level_is_meant.then_some(level)) {
+            let bytes = if level_is_meant && !path.is_file() { Vec::new() } else { files::read(path)? };
+            if level_is_meant && !is_log(&bytes) {
+                return Err(InputError::new("--column needs a log, given with --trails or as LEVEL"));
             }
+            let recording = read_among(&path.to_string_lossy(), &bytes, &columns, &trails.recordings)?;
             names.push(recording.name.clone());
-            trails.add(recording);
+            trails.put(recording);
+        }
+        if level_is_meant {
+            scene.level.shapes = vec![open_ground(&trails)?];
         }
         for recording in
             trails.recordings.iter_mut().filter(|own| names.is_empty() || names.contains(&own.name))
@@ -320,7 +328,31 @@ impl Playtests {
         let (Self::Trails { sources, .. }
         | Self::Roadmap { sources, .. }
         | Self::RoadmapStudy { sources, .. }) = self;
-        let (trails, brief) = (sources.trails(scene)?, Brief::from(&*scene));
+        let level = &self.common().level;
+        let (trails, brief) = (sources.trails(level, scene)?, Brief::from(&*scene));
+        let environments = environments(level).transpose()?;
+        match (self, environments.as_deref()) {
+            (Self::RoadmapStudy { .. }, Some([first, ..])) => {
+                let plain = finish(first.scene(&Meter::default()))?;
+                if (&plain.level, plain.settings, plain.trails.as_ref())
+                    != (&scene.level, scene.settings, Some(&trails))
+                {
+                    return Err(InputError::new(
+                        "a study takes test environments as they are, with no other body radius, scale, speed, trails or \
+                         filter. Save one with `levelscope convert`, and study that file",
+                    ));
+                }
+            }
+            (_, Some(all @ [_, _, ..])) => {
+                return Err(InputError::new(format!(
+                    "{} names {} environments, and only roadmap-study takes several. Name a kind and a size, as in \
+                     {PAPER}zigzag,512",
+                    level.display(),
+                    all.len()
+                )));
+            }
+            _ => {}
+        }
         Ok(match self {
             Self::Trails { .. } if trails.is_empty() => {
                 return Err(missing("trails", "--trails FILE, --draw or --simulate N"));
@@ -364,10 +396,10 @@ impl Playtests {
                     ..SampledRoadmapRequest::default()
                 }))
             }
-            Self::RoadmapStudy { common, suite, runs, figures, .. } => {
+            Self::RoadmapStudy { suite, runs, figures, .. } => {
                 Request::RoadmapStudy(Box::new(RoadmapStudyRequest {
                     suites: Some(suite.clone()).filter(|suites| !suites.is_empty()),
-                    environments: environments(&common.level).transpose()?,
+                    environments,
                     runs: *runs,
                     method: Some(figures.method(sources.seed)),
                     brief,

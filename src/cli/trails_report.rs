@@ -45,6 +45,7 @@ pub fn trails(out: &mut impl Write, found: &TrailsResponse) -> Result<()> {
         ("no footing", if_any(found.cramped, "points are where no walker can stand")),
         ("through walls", format!("{} steps", found.crossings)),
         ("teleports", found.teleports.to_string()),
+        ("gaps", if_any(found.gaps, "at a death, a spawn or a break in the log")),
         ("teams", tally(&found.teams)),
         ("events", tally(&found.event_kinds)),
         ("unread", if_any(found.unread, "rows")),
@@ -160,6 +161,8 @@ pub fn roadmap(out: &mut impl Write, mesh: &Mesh, found: &SampledRoadmapResponse
 }
 
 pub fn study(out: &mut impl Write, trials: &[Trial]) -> Result<()> {
+    let notes = trials.iter().map(|own| &own.notes).find(|notes| !notes.is_empty());
+    notes.into_iter().flatten().try_for_each(|note| writeln!(out, "note: {note}"))?;
     for trials in trials.chunk_by(|a, b| (&a.environment, a.suite) == (&b.environment, b.suite)) {
         let Trial { environment, suite, runs, pairs, .. } = &trials[0];
         writeln!(

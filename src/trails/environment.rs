@@ -57,6 +57,11 @@ pub enum EnvironmentTrail {
 }
 
 impl EnvironmentTrail {
+    pub fn title(self) -> &'static str {
+        ["No trail", "Quarter trail", "Half trail", "Three-quarter trail", "Full trail", "Misleading trail"]
+            [self as usize]
+    }
+
     /// How much of the walk there is.
     pub fn share(self) -> f64 {
         [0.0, 0.25, 0.5, 0.75, 1.0, 1.0][self as usize]
@@ -174,7 +179,7 @@ impl Environment {
                 walker.points.push([point.x, point.y, 0.0, (100.0 * length / pace).round() / 100.0]);
             }
             trails.recordings.push(Recording {
-                name: format!("{:?} trail", self.trail).replace("Quarters", "-quarter"),
+                name: self.trail.title().into(),
                 simulated: true,
                 alignment: Alignment::default(),
                 tick: Some(1.0),

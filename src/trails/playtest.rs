@@ -15,7 +15,7 @@ use crate::walk::{Graph, Landmarks};
 /// How a sample is reached from the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
-    /// It is not: the walker begins here, or has teleported, or was filtered out for a while.
+    /// It is not: the walker begins here, or has teleported, or was dead, unlogged or filtered out for a while.
     First,
     Walked,
     /// By a link, a drop or a jump.
@@ -97,6 +97,8 @@ pub struct Playtest {
     pub teams: Vec<String>,
     pub kinds: Vec<String>,
     pub teleports: usize,
+    /// How often a trail is split at a death, a spawn or a gap in its log.
+    pub gaps: usize,
     /// How many points the filter has left out.
     pub filtered: usize,
     /// The box round each recording, once it is aligned.

@@ -6,7 +6,7 @@ use crate::InputError;
 use crate::error::refuse;
 use crate::geometry::{Bounds, Point, Point3, ranked};
 use crate::mesh::Spot;
-use crate::scene::{Log, MOST_TRAIL_POINTS, Place, Recording, Trails};
+use crate::scene::{Log, LoggedWalker, MOST_TRAIL_POINTS, Place, Recording, Trails};
 
 /// A recording's usual step is taken from about this many.
 const SAMPLED_STEPS: usize = 20_000;
@@ -14,22 +14,61 @@ const SAMPLED_STEPS: usize = 20_000;
 const OVER_USUAL: f64 = 8.0;
 /// and this many times as fast as the scene's walking speed.
 const OVER_PACE: f64 = 3.0;
+/// A gap in a log lasts over this many usual steps, and leads farther than as many,
+const GAP_STEPS: f64 = 4.0;
+/// and lasts over this many seconds.
+const GAP_SECONDS: f64 = 1.0;
+/// A walker with this many points has a usual step of its own, as not all need be logged at one rate.
+const OWN_USUAL: usize = 8;
+const DEATHS: [&str; 5] = ["death", "died", "dies", "die", "dead"];
+const SPAWNS: [&str; 4] = ["spawn", "spawned", "respawn", "respawned"];
 
 fn in_space(point: &[f64; 4]) -> Point3 {
     Point3::new(point[0], point[1], point[2])
 }
 
-/// The upper quartiles of the length and the speed of the steps that move.
-fn usual_step(log: &Log, count: usize) -> Option<[f64; 2]> {
-    let steps =
-        log.walkers.iter().flat_map(|walker| walker.points.windows(2).step_by(1 + count / SAMPLED_STEPS));
+/// The upper quartiles of the length, the speed and the duration of the steps that move.
+fn usual_step(walkers: &[LoggedWalker], sampled: usize) -> Option<[f64; 3]> {
+    let count: usize = walkers.iter().map(|walker| walker.points.len()).sum();
+    let steps = walkers.iter().flat_map(|walker| walker.points.windows(2).step_by(1 + count / sampled));
     let steps = steps.map(|pair| [in_space(&pair[0]).distance(in_space(&pair[1])), pair[1][3] - pair[0][3]]);
     let moving = steps.filter(|&[length, time]| length > 0.0 && time > 0.0);
-    let (lengths, speeds): (Vec<f64>, Vec<f64>) =
-        moving.map(|[length, time]| (length, length / time)).unzip();
-    let quartile =
-        |values: Vec<f64>| Some(values[*ranked(&values).get(3 * values.len().checked_sub(1)? / 4)?]);
-    Some([quartile(lengths)?, quartile(speeds)?])
+    let moving: Vec<_> = moving.map(|[length, time]| [length, length / time, time]).collect();
+    let quartile = |i: usize| {
+        let values: Vec<f64> = moving.iter().map(|step| step[i]).collect();
+        Some(values[*ranked(&values).get(3 * values.len().checked_sub(1)? / 4)?])
+    };
+    Some([quartile(0)?, quartile(1)?, quartile(2)?])
+}
+
+/// For each walker, the indices of the points that it did not walk to, in order, as it was dead or has just spawned.
+fn between_lives(log: &Log) -> Vec<Vec<usize>> {
+    let is_among = |words: &[&str], kind: &str| {
+        let kind = kind.to_lowercase();
+        let word = kind.trim_start_matches("player").trim_start_matches(['_', ' ', '.', '-']);
+        words.contains(&word)
+    };
+    let kinds: Vec<_> =
+        log.kinds.iter().map(|kind| [is_among(&DEATHS, kind), is_among(&SPAWNS, kind)]).collect();
+    let mut marked = vec![[Vec::new(), Vec::new()]; log.walkers.len()];
+    for event in &log.events {
+        for (walker, i) in (0..2).filter(|&i| kinds[event.kind][i]).filter_map(|i| Some((event.walker?, i))) {
+            marked[walker][i].push(event.point.map(f64::to_bits));
+        }
+    }
+    let unwalked = |(walker, mut marked): (&LoggedWalker, [Vec<[u64; 4]>; 2])| {
+        marked.iter_mut().for_each(|points| points.sort_unstable());
+        let has = |i: usize, point: &[f64; 4]| marked[i].binary_search(&point.map(f64::to_bits)).is_ok();
+        let (points, mut dead) = (&walker.points, false);
+        let is_unwalked = |&i: &usize| {
+            let (was_dead, spawns) = (dead || has(0, &points[i - 1]), has(1, &points[i]));
+            // A body may be logged where it lies.
+            dead = was_dead && !spawns && points[i - 1][..3] == points[i][..3];
+            was_dead || spawns
+        };
+        (1..points.len()).filter(is_unwalked).collect()
+    };
+    log.walkers.iter().zip(marked).map(unwalked).collect()
 }
 
 /// Brings the points into the level's axes and units, and the times into seconds from the first.
@@ -55,7 +94,7 @@ fn doubts(
     recording: &Recording,
     log: &Log,
     size: Point3,
-    usual: Option<[f64; 2]>,
+    usual: Option<[f64; 3]>,
     stage: Stage,
 ) -> Vec<String> {
     let (sight, settings, alignment) = (&stage.surfaces.sight, stage.settings, recording.alignment);
@@ -64,7 +103,9 @@ fn doubts(
     let (rate, speed) = (Point::short(recording.tick.map_or(0.0, f64::recip)), settings.speed);
     note(
         recording.tick_is_guess,
-        format_args!("it gives no frame rate, so times rest on a guess of {rate} a second"),
+        format_args!(
+            "it gives no frame rate or known unit of time, so times rest on a guess of {rate} a second"
+        ),
     );
     let untimed = recording.tick.is_none() && !log.walkers.is_empty();
     note(untimed, format_args!("it has no times, so its walkers are taken to move at {speed} m/s"));
@@ -73,7 +114,7 @@ fn doubts(
         let misfit = (alignment.scale / fitting - 1.0).abs() > 0.1;
         note(misfit, format_args!("the unit in its header calls for a scale of {}", Point::short(fitting)));
     }
-    if let Some(usual) = usual.map(|[_, speed]| speed * settings.metres_per_unit) {
+    if let Some(usual) = usual.map(|[_, speed, _]| speed * settings.metres_per_unit) {
         let odd = !(0.02..=100.0).contains(&usual);
         note(
             odd,
@@ -178,13 +219,15 @@ impl Playtest {
         }
         self.samples.reserve_exact(count);
         stage.ground.meter.spend(30 * count as u64).await;
+        let unwalked = between_lives(&log);
         align(&mut log, recording, stage);
-        let ([low, high], usual) = (log.extremes().map(|point| in_space(&point)), usual_step(&log, count));
+        let ([low, high], usual) =
+            (log.extremes().map(|point| in_space(&point)), usual_step(&log.walkers, SAMPLED_STEPS));
         self.extents.push(Bounds { min: low.plan(), max: high.plan() });
         let notes = doubts(recording, &log, high - low, usual, stage);
         self.notes.extend(notes.iter().map(|note| format!("{}: {note}", recording.name)));
 
-        let [stride, speed] = usual.unwrap_or_default();
+        let [stride, speed, _] = usual.unwrap_or_default();
         let fastest = match filter.teleport_speed {
             Some(speed) => speed / stage.settings.metres_per_unit,
             None => (OVER_USUAL * speed).max(OVER_PACE * stage.settings.pace()),
@@ -200,28 +243,37 @@ impl Playtest {
             log.walkers.iter().map(|walker| walker.points[0][3] * f64::from(filter.together == Some(true)));
         let (began, has_z): (Vec<f64>, _) = (began.collect(), log.has_z);
         let height = |point: &[f64; 4]| has_z.then_some(point[2]);
-        for (walker, began) in log.walkers.into_iter().zip(&began) {
+        for ((walker, began), unwalked) in log.walkers.into_iter().zip(&began).zip(unwalked) {
             let Some(team) = self.team(&log.teams[walker.team], filter) else {
                 self.filtered += walker.points.len();
                 continue;
             };
             let (first, mut last, mut kept) = (self.samples.len(), None::<(Sample, &[f64; 4])>, false);
+            let own =
+                (walker.points.len() >= OWN_USUAL).then(|| usual_step(std::slice::from_ref(&walker), 200));
+            let [far, _, long] = own.flatten().or(usual).unwrap_or_default().map(|usual| GAP_STEPS * usual);
+            let (mut index, mut was_broken) = (0, false);
             for chunk in walker.points.chunks(4096) {
                 for point in chunk {
+                    let [length, time] =
+                        last.as_ref().filter(|_| recording.tick.is_some()).map_or([0.0; 2], |(_, before)| {
+                            [in_space(before).distance(in_space(point)), point[3] - before[3]]
+                        });
+                    let broken = unwalked.binary_search(&index).is_ok();
+                    let gap = broken || length > far && time > long.max(GAP_SECONDS);
                     // Two rows with one time say nothing of speed, so there the length decides.
-                    let leaps = |before: &[f64; 4]| {
-                        let (length, time) =
-                            (in_space(before).distance(in_space(point)), point[3] - before[3]);
-                        recording.tick.is_some()
-                            && length > if time > 0.0 { fastest * time } else { OVER_USUAL * stride }
-                    };
-                    let teleported = last.take_if(|last| leaps(last.1)).is_some();
+                    let teleported =
+                        !gap && length > if time > 0.0 { fastest * time } else { OVER_USUAL * stride };
+                    let gap_begins = gap && !(broken && was_broken);
+                    (index, was_broken) = (index + 1, broken);
+                    last.take_if(|_| gap || teleported);
                     let mut sample = locator.locate(point, last.as_ref().map(|last| &last.0));
                     sample.time -= began;
                     last = Some((sample, point));
                     let was_kept = std::mem::replace(&mut kept, stage.keeps(filter, &sample, height(point)));
                     if kept {
                         self.teleports += usize::from(teleported && was_kept);
+                        self.gaps += usize::from(gap_begins && was_kept);
                         self.samples.push(Sample {
                             step: if was_kept { sample.step } else { Step::First },
                             ..sample

@@ -47,6 +47,23 @@ fn trails_are_aligned_saved_and_built_into_a_roadmap() {
     assert_eq!(answer("info samperi:zigzag,256")["repairs"], json!([]));
 }
 
+#[test]
+fn commands_about_trails_honour_or_refuse_what_they_are_given() {
+    std::fs::create_dir_all(folder()).unwrap();
+    std::fs::write(folder().join("log.csv"), "id,frame,x,y,east\na,0,3,3,0\na,1,?,3,?\na,60,4,3,9\n")
+        .unwrap();
+    let found = answer("trails log.csv --column x=east");
+    assert_eq!([&found["walkers"][0]["length"], &found["off_floor"]], [&json!(9.0), &json!(0)]);
+    for command in ["roadmap", "roadmap-study --suite trails --runs 1"] {
+        let output = run(&format!("{command} room.wkt --trails log.csv --nodes 50")).1;
+        assert!(output.contains("1 row(s) could not be read") && output.contains("frame rate"), "{output}");
+    }
+    let study = "roadmap-study samperi:empty,256,none --suite points --runs 1 --nodes 50";
+    assert!(answer(study)["trials"].as_array().unwrap().iter().all(|own| own["uses_trails"] == false));
+    assert!(run(&format!("{study} --radius 1")).2.contains("as they are"));
+    assert!(run("roadmap samperi:all").2.contains("names 24 environments"));
+}
+
 fn folder() -> std::path::PathBuf {
     std::path::Path::new(env!("CARGO_TARGET_TMPDIR"))
         .join(std::thread::current().name().unwrap().replace(':', "_"))

@@ -173,3 +173,99 @@ fn trails_travel_in_the_scene_file_and_a_link_says_when_it_cannot_hold_them() {
     let revision = import::open("hall.wkt", b"POLYGON((0 0,8 0,8 8,0 0))").unwrap().scene;
     assert_eq!(large.revised(revision).trails, large.trails);
 }
+
+fn table(header: &str, count: u32, row: impl Fn(u32) -> String) -> String {
+    (0..count).fold(format!("{header}\n"), |text, i| text + &row(i) + "\n")
+}
+
+/// Each walker's name and number of points.
+fn sizes(text: &str) -> String {
+    let walks = walks(&read(text));
+    walks.iter().map(|walk| format!("{}: {}", walk.0, walk.2.len())).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn matches_rounds_and_teams_tell_walkers_apart_and_gaits_do_not() {
+    let matches = table("match,round,id,t,x,y", 8, |i| format!("{},1,a,{i},{i},1", i / 4));
+    assert_eq!(sizes(&matches), "a, match 0, round 1: 4; a, match 1, round 1: 4");
+    assert_eq!(sizes(&table("id,t,x,y,run", 20, |i| format!("a,{i},{i},1,{}", i / 5 % 2))), "a: 20");
+    let runs = table("id,t,x,y,run", 20, |i| format!("a,{},{i},1,{}", i % 10, i / 10));
+    assert_eq!(sizes(&runs), "a, round 0: 10; a, round 1: 10");
+    let teams = table("team,id,t,x,y", 20, |i| format!("t{},1,{},{i},1", i % 2, i / 2));
+    assert_eq!(sizes(&teams), "1, team t0: 10; 1, team t1: 10");
+    assert_eq!(
+        sizes(&table("team,id,t,x,y", 15, |i| format!("t{},1,{i},{i},1", i / 5 % 2))),
+        "1: 5; 1: 5; 1: 5"
+    );
+    for states in [["walk", "run"], ["patrol", "chase"]] {
+        assert_eq!(
+            sizes(&table("id,t,x,y,action", 20, |i| format!("a,{i},{i},1,{}", states[i as usize % 2]))),
+            "a: 20"
+        );
+    }
+    assert_eq!(sizes(&table("id,t,x,y,event", 12, |i| format!("a,{},{i},1,death", 1 << i))), "");
+}
+
+#[test]
+fn times_pass_midnight_and_keep_their_units() {
+    let night = walks(&read("id,t,x,y\na,23:59:59,1,1\na,00:00:01,2,1\nb,23:59:58,1,2\nb,00:00:00,2,2\n"));
+    assert_eq!(
+        [&night[0].2[..], &night[1].2],
+        [[[1.0, 1.0, 1.0], [2.0, 1.0, 3.0]], [[1.0, 2.0, 0.0], [2.0, 2.0, 2.0]]]
+    );
+    let units = [
+        ("time (msec)", 1e-3, false),
+        ("timeMs", 1e-3, false),
+        ("time (ticks)", 1.0 / 30.0, true),
+        ("time_frames", 1.0 / 30.0, true),
+        ("time (turns)", 1.0, true),
+    ];
+    for (header, tick, guessed) in units {
+        let recording = read(&format!("id,{header},x,y\na,0,1,1\na,16,2,1\n"));
+        assert_eq!((recording.tick, recording.tick_is_guess), (Some(tick), guessed), "{header}");
+    }
+    assert_eq!(read("# tickrate: 64\nid,time (ticks),x,y\na,0,1,1\n").tick, Some(1.0 / 64.0));
+}
+
+#[test]
+fn geojson_lines_are_trails_only_with_a_time_for_each_point() {
+    let feature = |properties: &str, kind: &str, line: &str| {
+        format!(
+            r#"{{"type":"Feature","properties":{{"name":"a"{properties}}},"geometry":{{"type":"{kind}","coordinates":{line}}}}}"#
+        )
+    };
+    let all =
+        |features: &[&str]| format!(r#"{{"type":"FeatureCollection","features":[{}]}}"#, features.join(","));
+    let ring = "[[0,0],[50,0],[50,50],[0,50],[0,0]]";
+    for time in [r#","timestamp":"2024-01-01T10:00:00Z""#, r#","time":[1,2]"#] {
+        let walls = all(&[&feature(time, "LineString", ring)]);
+        assert_ne!(import::open("walls.geojson", walls.as_bytes()).unwrap().format, Format::Trails);
+    }
+    let line = feature("", "LineString", ring);
+    assert_eq!(sizes(&all(&[&line, &line])), "a: 5; a, part 2: 5");
+    let parts = feature(r#","times":[0,5,10,15]"#, "MultiLineString", "[[[5,5],[15,5]],[[25,5],[35,5]]]");
+    assert_eq!(walks(&read(&all(&[&parts])))[0].2, [0.0, 5.0, 10.0, 15.0].map(|t| [5.0 + 2.0 * t, 5.0, t]));
+    assert!(
+        import::open("pts.csv", b"id,x,y\n1,0,0\n2,9,9\n").unwrap().repairs[0].message.contains("invented")
+    );
+}
+
+#[test]
+fn a_file_added_again_keeps_its_settings_and_another_of_its_name_is_kept_beside_it() {
+    let text = "id,t,x,y,east\na,0,1,1,5\na,1000,2,1,6\n";
+    let mut old =
+        trails::read("log.csv", text.as_bytes(), &[(TrailColumn::X, "east".into())].into()).unwrap();
+    (old.tick, old.alignment.turn) = (Some(1e-3), 90.0);
+    let add = |text: &str, mut choices: serde_json::Value| {
+        choices["among"] = serde_json::json!([old]);
+        let choices = serde_json::from_value(choices).unwrap();
+        trails::TrailReading::new("log.csv", text.as_bytes(), &choices).recording.unwrap()
+    };
+    assert_eq!(add(text, serde_json::json!({})), old);
+    let grown = add(&format!("{text}a,2000,3,1,7\n"), serde_json::json!({}));
+    assert_eq!((&*grown.name, walks(&grown)[0].2[2]), ("log.csv", [7.0, 1.0, 2.0]));
+    let changed = add(text, serde_json::json!({"x": "x"}));
+    assert_eq!((changed.alignment, walks(&changed)[0].2[1]), (old.alignment, [2.0, 1.0, 1.0]));
+    let other = add(CLEAN, serde_json::json!({}));
+    assert_eq!((&*other.name, other.tick, other.alignment.turn), ("log.csv (2)", Some(1.0), 0.0));
+}

@@ -1,4 +1,4 @@
-use levelscope::api::{Brief, Engine, Request, Response, TrailPart, TrailsRequest, TrailsResponse};
+use levelscope::api::{Brief, Engine, Request, Response, Status, TrailPart, TrailsRequest, TrailsResponse};
 use levelscope::geometry::{Point, Random};
 use levelscope::scene::{Alignment, Barrier, Level, Scene, Simulation, TrailFilter, Trails, file};
 use levelscope::trails::Origin;
@@ -197,4 +197,55 @@ fn drawn_and_simulated_trails_keep_to_the_floor_and_say_what_they_are() {
             assert!(case.in_sight(a, b) && pair[1][2] >= pair[0][2], "{a} to {b}");
         }
     }
+}
+
+#[test]
+fn a_death_or_a_gap_in_the_log_is_not_walked() {
+    // Two lives of 8 m and 4 s.
+    let lives = |death: &str, between: &str, second: f64| {
+        let life = |from: f64, last: &str| {
+            let row = |i| {
+                format!("a,{},{},1,{}\n", from + f64::from(i) / 2.0, 1 + i, if i == 8 { last } else { "" })
+            };
+            (0..9).map(row).collect::<String>()
+        };
+        recorded(&format!("id,t,x,y,event\n{}{between}{}", life(0.0, death), life(second, "")))
+    };
+    let cases = [
+        lives("", "", 14.0),
+        lives("death", "", 5.0),
+        lives("PlayerDied", "a,4.5,9,1,\na,5,9,1,\n", 6.0),
+        lives("death", "", 0.0),
+    ];
+    for (trails, gaps) in cases.iter().zip([1, 1, 1, 0]) {
+        let found = ask(&bare(room(&[])), trails, &[TrailPart::Walkers]);
+        let length: f64 = found.walkers.unwrap().iter().map(|walker| walker.length).sum();
+        assert_eq!((length, found.seconds, found.gaps, found.teleports), (16.0, 8.0, gaps, 0));
+    }
+    let rows = (0..12).map(|i| format!("a,{},{},1\n", i + 60 * (i / 6), 1.0 + f64::from(i) / 2.0));
+    let waited = ask(&bare(room(&[])), &recorded(&format!("id,t,x,y\n{}", rows.collect::<String>())), &[]);
+    assert_eq!((waited.gaps, waited.seconds), (0, 71.0));
+}
+
+#[test]
+fn the_presence_of_one_long_trail_pauses_and_holds_all_of_its_time() {
+    let rows = (0..40_001).map(|i| format!("a,{},{1},{1}\n", 4 * i, 1 + 8 * (i % 2)));
+    let (level, trails) = (bare(room(&[])), recorded(&format!("id,t,x,y\n{}", rows.collect::<String>())));
+    let request = TrailsRequest {
+        brief: Brief::from(&level),
+        trails,
+        parts: vec![TrailPart::Presence],
+        ..TrailsRequest::default()
+    };
+    let engine = Engine::new(&level.level, &level.settings).unwrap();
+    let (mut job, mut pauses) = (engine.start(&Request::Trails(Box::new(request))).unwrap(), 0);
+    let found = loop {
+        match job.step(1).unwrap() {
+            Status::Working(_) => pauses += 1,
+            Status::Done(found) => break found,
+        }
+    };
+    let Response::Trails(found) = *found else { panic!() };
+    assert!(pauses > 50, "{pauses}");
+    assert_near(found.presence.unwrap().total, 160_000.0, 1e-3);
 }

@@ -82,6 +82,8 @@ pub struct TrailsResponse {
     /// Steps that cross a wall of the level as it is now.
     pub crossings: usize,
     pub teleports: usize,
+    /// Splits at a death, a spawn or a gap in the log.
+    pub gaps: usize,
     /// The time of the last point.
     pub duration: f64,
     /// The time of all walkers together.
@@ -126,6 +128,7 @@ fn counts(engine: &Engine, trails: &Trails, playtest: &Playtest) -> TrailsRespon
         point_count: playtest.samples.len(),
         filtered: playtest.filtered,
         teleports: playtest.teleports,
+        gaps: playtest.gaps,
         seconds: measure(&playtest.samples)[1],
         teams: tally(&playtest.teams, &mut playtest.walkers.iter().map(|walker| walker.team)),
         event_kinds: tally(&playtest.kinds, &mut playtest.events.iter().map(|event| event.kind)),
@@ -146,6 +149,16 @@ fn counts(engine: &Engine, trails: &Trails, playtest: &Playtest) -> TrailsRespon
         found.duration = if sample.time > found.duration { sample.time } else { found.duration };
     }
     found
+}
+
+/// The notes on the trails and their unread rows, for an answer that has no counts of its own.
+pub(super) fn caveats(trails: &Trails, playtest: &Playtest) -> Vec<String> {
+    let unread = trails.recordings.iter().filter(|own| own.report.unread > 0).map(|own| {
+        let first =
+            own.report.bad_rows.first().map(|row| format!(". The first is {row}")).unwrap_or_default();
+        format!("{}: {} row(s) could not be read{first}", own.name, own.report.unread)
+    });
+    unread.chain(playtest.notes.iter().cloned()).collect()
 }
 
 pub(super) fn is_off(sample: &Sample) -> bool {

@@ -205,7 +205,7 @@ pub(super) async fn coverage(
         (Coverage::new(sight), panorama.map(|panorama| panorama.all()).unwrap_or_default());
     let (mut curve, mut path, mut last, whole) =
         (Rows::<2>::default(), Rows::default(), None, panorama.map(|own| own.area(&unseen)));
-    let moments = crate::trails::moments(stage, trail, stride);
+    let moments = crate::trails::moments(stage, trail, stride).await;
     for (index, &(spot, time)) in moments.iter().enumerate() {
         let (eye, time) = (sight.spot_in(spot.triangle, spot.point), time - trail[0].time);
         if index + 1 < moments.len() && last.is_some_and(|last| eye.point.distance(last) < stride / 2.0) {

@@ -177,6 +177,9 @@ pub(super) async fn answer(
     let (shortest, shortest_routes): (Vec<_>, Vec<_>) = shortest.into_iter().map(Option::unzip).unzip();
     let (net, mut groups) = (&outcome.net, Groups::new(outcome.net.spots.len()));
     net.edges.iter().for_each(|edge| groups.join(edge.ends[0] as usize, edge.ends[1] as usize));
+    if method.uses_trails() {
+        outcome.notes.extend(super::playtest::caveats(trails, &playtest));
+    }
     let crossings = || super::replay::crossings(&engine.surfaces().sight, &playtest);
     Ok(SampledRoadmapResponse {
         nodes: net.spots.len(),

@@ -68,6 +68,10 @@ pub struct Trial {
     pub plan_ms: f64,
     pub checks: f64,
     pub nodes: f64,
+    /// What has been assumed about the level's trails, or looks wrong, if it uses them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<String>>", optional))]
+    pub notes: Vec<String>,
 }
 
 struct Entry {
@@ -154,7 +158,10 @@ struct Course<'a> {
     /// Each pair with its shortest length.
     pairs: (Vec<[Spot; 2]>, Vec<f64>),
     playtest: &'a Playtest,
+    /// What the suite that compares trails takes its parts from.
+    full: &'a Playtest,
     misleading: Option<&'a Playtest>,
+    notes: Vec<String>,
 }
 
 impl Course<'_> {
@@ -172,8 +179,11 @@ impl Course<'_> {
         let (runs, (pairs, shortest), mut trials) =
             (request.runs.unwrap_or(USUAL_RUNS), &self.pairs, Vec::new());
         for (index, Entry { suite, name, method, trail }) in entries.iter().enumerate() {
-            let source =
-                if *trail == EnvironmentTrail::Misleading { self.misleading } else { Some(self.playtest) };
+            let source = match (suite, trail) {
+                (Suite::Trails, EnvironmentTrail::Misleading) => self.misleading,
+                (Suite::Trails, _) => Some(self.full),
+                _ => Some(self.playtest),
+            };
             let trails = source.iter().flat_map(|playtest| playtest.trails());
             let trails: Vec<_> =
                 trails.map(|own| &own[..(own.len() as f64 * trail.share()).ceil() as usize]).collect();
@@ -227,6 +237,7 @@ impl Course<'_> {
                 plan_ms,
                 checks,
                 nodes,
+                notes: if method.uses_trails() { self.notes.clone() } else { Vec::new() },
             });
         }
         Ok(trials)
@@ -270,9 +281,18 @@ pub(super) async fn answer(
         let playtest = engine.playtest(&request.brief, &request.trails, false, meter).await?;
         let pairs = pairs(engine, &request.brief, &request.trails, PAIRS, meter)?;
         meter.stage(1.0);
-        return Course { engine, name: None, pairs, playtest: &playtest, misleading: None }
-            .run(request, &base, meter)
-            .await;
+        let notes = super::playtest::caveats(&request.trails, &playtest);
+        return Course {
+            engine,
+            name: None,
+            pairs,
+            playtest: &playtest,
+            full: &playtest,
+            misleading: None,
+            notes,
+        }
+        .run(request, &base, meter)
+        .await;
     }
     let base = RoadmapMethod {
         nodes: base.nodes.or(Some(Environment::NODES)),
@@ -289,12 +309,28 @@ pub(super) async fn answer(
             engine.playtest(&brief, &full, false, &aside).await?,
             engine.playtest(&brief, &other, false, &aside).await?,
         );
-        let (name, pairs) = (Some(environment.title()), pairs(engine, &brief, &full, 1, meter)?);
+        let (name, own) = match environment.trail {
+            EnvironmentTrail::Full => (environment.title(), playtest.clone()),
+            trail => {
+                let trails = environment.scene(&aside).await?.trails.unwrap_or_default();
+                let name = format!("{}, {}", environment.title(), trail.title().to_lowercase());
+                (name, engine.playtest(&brief, &trails, false, &aside).await?)
+            }
+        };
+        let pairs = pairs(engine, &brief, &full, 1, meter)?;
         meter.stage(f64::from(done) / environments.len() as f64);
         trials.extend(
-            Course { engine, name, pairs, playtest: &playtest, misleading: Some(&other) }
-                .run(request, &base, meter)
-                .await?,
+            Course {
+                engine,
+                name: Some(name),
+                pairs,
+                playtest: &own,
+                full: &playtest,
+                misleading: Some(&other),
+                notes: Vec::new(),
+            }
+            .run(request, &base, meter)
+            .await?,
         );
     }
     Ok(trials)

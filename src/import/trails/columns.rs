@@ -3,10 +3,10 @@
 use crate::InputError;
 use crate::error::refuse;
 use crate::import::excerpt;
-use crate::scene::TrailColumn::{self, Event, Frame, Id, Round, Team, Time, X, Y, Z};
+use crate::scene::TrailColumn::{self, Event, Frame, Id, Match, Round, Team, Time, X, Y, Z};
 use crate::scene::TrailColumns;
 
-pub const ROLES: [TrailColumn; 9] = [Id, Round, Time, Frame, X, Y, Z, Team, Event];
+pub const ROLES: [TrailColumn; 10] = [Id, Match, Round, Time, Frame, X, Y, Z, Team, Event];
 const MOST_COLUMNS: usize = 1000;
 
 /// What may stand before or after the name of an axis.
@@ -31,7 +31,8 @@ fn words(role: TrailColumn) -> &'static str {
             "steamid playerid userid agentid walkerid trackid trailid entityid actorid pedid personid player user \
              agent walker track trail avatar playername username id uid name"
         }
-        Round => "round roundnum roundid roundnumber match matchid session sessionid run runid",
+        Match => "match matchid matchnum matchnumber session sessionid",
+        Round => "round roundnum roundid roundnumber runid run",
         Time => "t time seconds gametime elapsed timestamp ts secs datetime times coordtimes timestamps",
         Frame => "frame tick frameid framenumber framenum frames step",
         Team => "team teamname side faction teamid teamnum",
@@ -55,14 +56,20 @@ pub fn metres_in(unit: &str) -> Option<f64> {
 
 pub fn seconds_in(unit: &str) -> Option<f64> {
     Some(match unit {
-        "s" | "sec" | "secs" | "seconds" => 1.0,
-        "ms" | "millis" | "milliseconds" => 1e-3,
-        "us" | "µs" => 1e-6,
-        "ns" => 1e-9,
-        "min" | "minutes" => 60.0,
-        "h" | "hours" => 3600.0,
+        "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
+        "ms" | "msec" | "msecs" | "milli" | "millis" | "millisec" | "millisecond" | "milliseconds" => 1e-3,
+        "us" | "µs" | "μs" | "usec" | "usecs" | "micros" | "microsecond" | "microseconds" => 1e-6,
+        "ns" | "nsec" | "nsecs" | "nanos" | "nanosecond" | "nanoseconds" => 1e-9,
+        "min" | "mins" | "minute" | "minutes" => 60.0,
+        "h" | "hr" | "hrs" | "hour" | "hours" => 3600.0,
+        "days" => 86_400.0,
         _ => return None,
     })
+}
+
+/// Whether a unit of time is one whose length only the game knows.
+pub fn counts_frames(unit: &str) -> bool {
+    matches!(unit, "tick" | "ticks" | "frame" | "frames")
 }
 
 /// A header's letters and digits, and its unit: `Pos X (cm)`, `pos_x_cm` and `me.pos.x/cm` are all `posx` in `cm`.
@@ -73,7 +80,13 @@ fn parts(header: &str) -> (String, String) {
         header.rsplit_once(['_', ' ']).filter(|(name, unit)| is_unit(unit) && !plain(name).is_empty());
     let (name, unit) = header.split_once(['(', '[', '/']).or(suffixed).unwrap_or((header, ""));
     let start = name.rmatch_indices('.').nth(1).map_or(0, |(dot, _)| dot);
-    (plain(&name[start..]), plain(unit))
+    let key = plain(&name[start..]);
+    // As in `timeMs` and `time_ticks`.
+    let joined = words(Time).split_whitespace().filter(|word| word.len() > 3).find_map(|word| {
+        let unit = key.strip_prefix(word).filter(|&unit| is_unit(unit) || counts_frames(unit))?;
+        rank(Time, &key).is_none().then(|| (word.into(), unit.into()))
+    });
+    joined.unwrap_or_else(|| (key, plain(unit)))
 }
 
 fn rank(role: TrailColumn, key: &str) -> Option<usize> {
@@ -93,7 +106,7 @@ pub struct Layout {
     pub units: Vec<String>,
     choices: TrailColumns,
     /// For each role, the rank of its best column, that column, and whether another is as good.
-    found: [Option<(usize, usize, bool)>; 9],
+    found: [Option<(usize, usize, bool)>; ROLES.len()],
 }
 
 impl Layout {
@@ -139,6 +152,17 @@ impl Layout {
         found(role).filter(|_| role != if by_frame { Time } else { Frame })
     }
 
+    /// Whether a column of this name would give the time or the frame.
+    pub fn is_clock(&self, name: &str) -> bool {
+        let own = Self::new([name], &self.choices);
+        own.place(Time).or(own.place(Frame)).is_some()
+    }
+
+    /// Whether the round was recognised from the name `run`, which may also say that a player is running.
+    pub fn round_may_be_gait(&self) -> bool {
+        !self.choices.contains_key(&Round) && parts(self.name(Round)).0 == "run"
+    }
+
     /// Does without a column that was recognised, and is empty.
     pub fn forget(&mut self, role: TrailColumn) {
         self.found[role as usize].take_if(|_| !self.choices.contains_key(&role));
@@ -152,8 +176,14 @@ impl Layout {
         self.place(role).map_or("", |place| &self.units[place])
     }
 
+    /// Each by its name, or by its number if the name does not single it out.
     pub fn chosen(&self) -> TrailColumns {
-        ROLES.into_iter().filter_map(|role| Some((role, self.names[self.place(role)?].clone()))).collect()
+        let called = |place: usize| {
+            let name = &self.names[place];
+            let is_unique = !name.is_empty() && self.names.iter().filter(|&own| own == name).count() == 1;
+            if is_unique { name.clone() } else { (place + 1).to_string() }
+        };
+        ROLES.into_iter().filter_map(|role| Some((role, called(self.place(role)?)))).collect()
     }
 
     pub fn check(&self) -> Result<(), InputError> {

@@ -2,6 +2,7 @@
 //!
 //! Nested keys become columns such as `pos.x`, and so do the items of a short list.
 
+use std::collections::HashMap;
 use std::fmt::{self, Write};
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -13,7 +14,7 @@ use super::table::start_of;
 use crate::InputError;
 use crate::error::refuse;
 use crate::import::cells::Numbers;
-use crate::scene::TrailColumn::{self, Frame, Id, Time, X, Y, Z};
+use crate::scene::TrailColumn::{Frame, Id, Time, X, Y, Z};
 use crate::scene::TrailColumns;
 
 /// Columns are recognised from this many records. A key that comes later can only fill a role that is free.
@@ -41,18 +42,23 @@ fn has_lines(text: &str) -> bool {
         || is_record(second) && !first.ends_with(['{', '[', ',', ':']) && !first.starts_with('[')
 }
 
-/// Whether it could be trails and not a level. Walls may be GeoJSON lines too, but those have no times.
+/// Whether it could be trails and not a level. Walls may be GeoJSON lines too, but their points have no times.
 pub fn is_candidate(text: &str) -> bool {
     match is_geojson(text) {
-        true => !text.contains("Polygon\""),
+        true => !text.contains("Polygon\"") && scout(text, &TrailColumns::new()).timed_lines != Some(false),
         false => text.trim_start().starts_with('[') || lines(text).nth(1).is_some() && has_lines(text),
     }
 }
 
-pub fn layout(text: &str, chosen: &TrailColumns) -> Option<Layout> {
+fn scout(text: &str, chosen: &TrailColumns) -> Reader {
     let mut reader = Reader::new(Layout::new([""; 0], chosen), true);
+    reader.awaits_line = is_geojson(text) && text.contains("LineString\"");
     _ = reader.all(text);
-    Some(reader.collector.layout).filter(|layout| !layout.names.is_empty())
+    reader
+}
+
+pub fn layout(text: &str, chosen: &TrailColumns) -> Option<Layout> {
+    Some(scout(text, chosen).collector.layout).filter(|layout| !layout.names.is_empty())
 }
 
 pub fn read(text: &str, chosen: &TrailColumns) -> Result<Collector, InputError> {
@@ -69,18 +75,35 @@ struct Reader {
     /// Whether it only learns the columns, from the first few records.
     scouting: bool,
     records: usize,
+    /// Scouting goes on until it has met a line.
+    awaits_line: bool,
+    /// Whether any line so far has a time for each of its points. `None` before the first line.
+    timed_lines: Option<bool>,
+    /// How many separate lines have had each name.
+    line_names: HashMap<String, usize>,
     path: String,
     /// Keys mostly come in the same order, so this one is tried first.
     next: usize,
-    places: [Option<usize>; 9],
-    slots: [(Option<f64>, String); 9],
+    places: [Option<usize>; ROLES.len()],
+    slots: [(Option<f64>, String); ROLES.len()],
 }
 
 impl Reader {
     fn new(layout: Layout, scouting: bool) -> Self {
         let places = ROLES.map(|role| layout.place(role));
         let (collector, slots) = (Collector::new(layout, Numbers::for_cells(["0.5"])), Default::default());
-        Self { collector, scouting, records: 0, path: String::new(), next: 0, places, slots }
+        Self {
+            collector,
+            scouting,
+            records: 0,
+            awaits_line: false,
+            timed_lines: None,
+            line_names: HashMap::new(),
+            path: String::new(),
+            next: 0,
+            places,
+            slots,
+        }
     }
 
     fn all(&mut self, text: &str) -> Result<(), InputError> {
@@ -159,7 +182,11 @@ impl Reader {
     fn row(&mut self, place: impl fmt::Display) -> Result<(), InputError> {
         self.records += 1;
         if self.scouting {
-            return if self.records < SAMPLED { Ok(()) } else { Err(InputError::new("enough")) };
+            return if self.records < SAMPLED || self.awaits_line {
+                Ok(())
+            } else {
+                Err(InputError::new("enough"))
+            };
         }
         let cells: Cells =
             self.slots.each_ref().map(|(number, text)| number.map_or(Cell::Text(text.trim()), Cell::Number));
@@ -194,20 +221,31 @@ impl Reader {
         let nested = item["properties"]["coordinateProperties"].as_object().into_iter().flatten();
         let properties =
             properties.filter(|(key, _)| !AXES.contains(&key.as_str()) && *key != "coordinateProperties");
-        let (lists, single): (Vec<_>, Vec<_>) =
+        let (lists, mut single): (Vec<_>, Vec<_>) =
             properties.chain(nested).partition(|(_, value)| value.is_array());
+        if kind.ends_with("LineString") {
+            let (layout, points) = (&self.collector.layout, || lines.iter().copied().flatten());
+            // One time for a whole line says when it was made, and not how it was walked.
+            single.retain(|(key, _)| !layout.is_clock(key));
+            let length = |list: &Value| -> usize {
+                list.as_array().into_iter().flatten().map(|own| own.as_array().map_or(1, Vec::len)).sum()
+            };
+            let timed = points().all(|point| point.get(3).is_some())
+                || lists.iter().any(|(key, list)| layout.is_clock(key) && length(list) >= points().count());
+            (self.awaits_line, self.timed_lines) = (false, self.timed_lines.max(Some(timed)));
+        }
         if let Some(id) = item.get("id").filter(|_| kind != "Point") {
             self.put_at("id", id);
         }
         single.into_iter().for_each(|(key, value)| self.put_at(key, value));
-        let id = self.slots[Id as usize].1.clone();
+        let (id, mut passed) = (self.slots[Id as usize].1.clone(), 0);
         for (part, line) in lines.iter().enumerate() {
             // Lines are not joined to one another unless times say how.
-            let timed = [Time, Frame].iter().any(|&role: &TrailColumn| self.places[role as usize].is_some());
-            if kind != "Point" && (id.is_empty() || !timed && part > 0) {
+            let timed = [Time, Frame].iter().any(|&role| self.places[role as usize].is_some());
+            if kind != "Point" && (id.is_empty() || !timed) {
                 let name = if id.is_empty() { place.to_string() } else { id.clone() };
-                self.slots[Id as usize].1 =
-                    if part > 0 { format!("{name}, part {}", part + 1) } else { name };
+                let uses = *self.line_names.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+                self.slots[Id as usize].1 = if uses > 1 { format!("{name}, part {uses}") } else { name };
             }
             for (index, point) in line.iter().enumerate() {
                 for (axis, role) in [X, Y, Z].into_iter().enumerate() {
@@ -218,11 +256,12 @@ impl Reader {
                     self.put_at("t", time);
                 }
                 for (key, list) in &lists {
-                    let value = if list[0].is_array() { &list[part][index] } else { &list[index] };
+                    let value = if list[0].is_array() { &list[part][index] } else { &list[passed + index] };
                     self.put_at(key, if value.is_null() { &BLANK } else { value });
                 }
                 self.row(format_args!("{place}, point {}", index + 1))?;
             }
+            passed += line.len();
         }
         Ok(())
     }

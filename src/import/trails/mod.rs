@@ -6,20 +6,63 @@ mod json;
 mod table;
 mod times;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Format, Imported, file_name};
 use crate::InputError;
 use crate::geometry::{Bounds, Point};
-use crate::scene::{Log, Recording, Scene, Shape, TrailColumn, TrailColumns, Trails};
-use columns::Layout;
+use crate::scene::{Log, Recording, Repair, Scene, Shape, TrailColumn, TrailColumns, Trails};
+use columns::{Layout, ROLES};
 
 /// Reads a trail file. Columns that are not chosen are recognised by their names.
 pub fn read(name: &str, bytes: &[u8], chosen: &TrailColumns) -> Result<Recording, InputError> {
     Log::make_room(2 * bytes.len());
-    let read = |text: &str| if is_json(text) { json::read(text, chosen) } else { table::read(text, chosen) };
-    let recording = super::text(bytes).and_then(|text| read(&text)?.finish(file_name(name)));
+    let read = |text: &str, chosen: &TrailColumns| {
+        if is_json(text) { json::read(text, chosen) } else { table::read(text, chosen) }
+    };
+    let recording = super::text(bytes).and_then(|text| {
+        let mut collector = read(&text, chosen)?;
+        if collector.round_is_gait() {
+            let mut chosen = chosen.clone();
+            chosen.insert(TrailColumn::Round, String::new());
+            collector = read(&text, &chosen)?;
+        }
+        collector.finish(file_name(name))
+    });
     recording.map_err(|error| error.within(name))
+}
+
+/// Reads a file for a scene that has these recordings. If one came from this file, the result has its name, and
+/// keeps its columns where no others are chosen. Otherwise it has a name that none of them has.
+pub fn read_among(
+    name: &str,
+    bytes: &[u8],
+    chosen: &TrailColumns,
+    known: &[Recording],
+) -> Result<Recording, InputError> {
+    for old in known.iter().filter(|old| old.is_named_after(file_name(name))) {
+        let kept = ROLES.map(|role| (role, old.report.chosen.get(&role).cloned().unwrap_or_default()));
+        let mut columns = TrailColumns::from(kept);
+        let Some(again) = read(name, bytes, &columns).ok().filter(|again| again.continues(old)) else {
+            continue;
+        };
+        let clocks = [TrailColumn::Time, TrailColumn::Frame];
+        if clocks.iter().any(|role| chosen.get(role).is_some_and(|column| !column.is_empty())) {
+            columns.extend(clocks.map(|role| (role, String::new())));
+        }
+        columns.extend(chosen.clone());
+        return Ok(if chosen.is_empty() { again } else { read(name, bytes, &columns)? }.in_place_of(old));
+    }
+    Ok(read(name, bytes, chosen)?.beside(known))
+}
+
+/// The columns to read a file with, and the recordings that it is to join.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct TrailChoices {
+    #[serde(flatten)]
+    pub columns: TrailColumns,
+    #[serde(default)]
+    pub among: Vec<Recording>,
 }
 
 /// A recording, or else why there is none and the columns to choose from.
@@ -33,8 +76,8 @@ pub struct TrailReading {
 }
 
 impl TrailReading {
-    pub fn new(name: &str, bytes: &[u8], chosen: &TrailColumns) -> Self {
-        let (recording, problem) = match read(name, bytes, chosen) {
+    pub fn new(name: &str, bytes: &[u8], TrailChoices { columns: chosen, among }: &TrailChoices) -> Self {
+        let (recording, problem) = match read_among(name, bytes, chosen, among) {
             Ok(recording) => (Some(recording), None),
             Err(error) => (None, Some(error.to_string())),
         };
@@ -80,31 +123,42 @@ pub(super) fn recognises(text: &str) -> bool {
         })
 }
 
-/// Trails that came with no level get open ground that holds them all.
+/// Whether a file would open as trails on open ground.
+pub fn is_log(bytes: &[u8]) -> bool {
+    super::holds_trails(bytes)
+}
+
 pub(super) fn on_open_ground(files: &[(&str, &[u8])]) -> Result<Imported, InputError> {
     let mut scene = Scene::default();
     add_to(&mut scene, files)?;
-    let recordings = scene.trails.iter().flat_map(|trails| &trails.recordings);
+    scene.level.shapes.push(scene.trails.as_ref().map_or(Ok(Shape::default()), open_ground)?);
+    let unit = scene.trails.iter().flat_map(|trails| &trails.recordings).find_map(|own| own.metres_per_unit);
+    (scene.settings.metres_per_unit, scene.settings.scale_is_guess) = (unit.unwrap_or(1.0), unit.is_none());
+    let file = file_name(files[0].0);
+    scene.name = file.rsplit_once('.').map_or(file, |(stem, _)| stem).into();
+    scene.validate()?;
+    let invented =
+        format!("{file} holds trails and no level, so its ground is invented: a rectangle round the points");
+    Ok(Imported { format: Format::Trails, repairs: vec![Repair::new(invented, None)], ..scene.into() })
+}
+
+/// Trails that came with no level get open ground that holds them all.
+pub fn open_ground(trails: &Trails) -> Result<Shape, InputError> {
     let mut bounds = Bounds::of([]);
-    for recording in recordings.clone() {
+    for recording in &trails.recordings {
         bounds =
             bounds.including(Log::unpack(&recording.data)?.extremes().map(|[x, y, ..]| Point::new(x, y)));
     }
     let Bounds { min, max } =
         bounds.grown(Some(0.03 * bounds.diagonal()).filter(|&d| d > 0.0).unwrap_or(1.0));
-    let unit = recordings.clone().find_map(|recording| recording.metres_per_unit);
-    (scene.settings.metres_per_unit, scene.settings.scale_is_guess) = (unit.unwrap_or(1.0), unit.is_none());
-    let file = file_name(files[0].0);
-    scene.name = file.rsplit_once('.').map_or(file, |(stem, _)| stem).into();
     let ring = vec![min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)];
-    scene.level.shapes.push(Shape { name: "open ground".into(), rings: vec![ring], ..Shape::default() });
-    scene.validate()?;
-    Ok(Imported { format: Format::Trails, ..scene.into() })
+    Ok(Shape { name: "open ground".into(), rings: vec![ring], ..Shape::default() })
 }
 
 pub(super) fn add_to(scene: &mut Scene, files: &[(&str, &[u8])]) -> Result<(), InputError> {
     for (name, bytes) in files {
-        scene.trails.get_or_insert_with(Trails::default).add(read(name, bytes, &TrailColumns::new())?);
+        let trails = scene.trails.get_or_insert_default();
+        trails.put(read_among(name, bytes, &TrailColumns::new(), &trails.recordings)?);
     }
     scene.trails.iter().try_for_each(Trails::validate)
 }

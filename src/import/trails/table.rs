@@ -125,7 +125,7 @@ pub fn read(text: &str, chosen: &TrailColumns) -> Result<Collector, InputError> 
     let (mut records, mut in_head) = (Records::new(text, separator), true);
     while records.advance() {
         in_head = in_head && records.line() <= line;
-        let (mut cells, mut first, mut overflows) = ([Cell::Text(""); 9], "", false);
+        let (mut cells, mut first, mut overflows) = ([Cell::Text(""); ROLES.len()], "", false);
         for (place, cell) in records.cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             first = if first.is_empty() { cell } else { first };
             match roles.get(place) {

@@ -21,6 +21,27 @@ pub fn seconds(text: &str) -> Option<f64> {
     )
 }
 
+/// Counts the days of a clock that shows no date.
+#[derive(Default)]
+pub struct Calendar {
+    last: Option<f64>,
+    days: f64,
+}
+
+impl Calendar {
+    /// Midnight lies between two readings if that brings them within six hours of each other.
+    pub fn dated(&mut self, seconds: f64) -> f64 {
+        const DAY: f64 = 86_400.0;
+        if let Some(last) = self.last.replace(seconds)
+            && last.max(seconds) < DAY
+            && (last - seconds).abs() > 0.75 * DAY
+        {
+            self.days += (last - seconds).signum();
+        }
+        seconds + DAY * self.days
+    }
+}
+
 fn on_the_clock(text: &str) -> Option<f64> {
     let field =
         |field: &str| field.replace(',', ".").parse::<f64>().ok().filter(|value| (0.0..1e9).contains(value));

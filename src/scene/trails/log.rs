@@ -55,6 +55,23 @@ impl Log {
         [low, high]
     }
 
+    /// Whether each walker and event of another log is here too, but for rounding, with any others after them.
+    pub fn begins_with(&self, start: &Self) -> bool {
+        let [low, high] = self.extremes();
+        let extent = (0..3).map(|i| high[i] - low[i]).fold(0.0, f64::max);
+        let slack = [extent, extent, extent, high[3] - low[3]].map(|extent| 1e-8 * extent);
+        let same = |a: &[f64; 4], b: &[f64; 4]| (0..4).all(|i| (a[i] - b[i]).abs() <= slack[i]);
+        let goes_on = |(new, old): (&LoggedWalker, &LoggedWalker)| {
+            new.name == old.name
+                && new.points.len() >= old.points.len()
+                && new.points.iter().zip(&old.points).all(|(a, b)| same(a, b))
+        };
+        self.walkers.len() >= start.walkers.len()
+            && self.events.len() >= start.events.len()
+            && self.walkers.iter().zip(&start.walkers).all(goes_on)
+            && self.events.iter().zip(&start.events).all(|(a, b)| same(&a.point, &b.point))
+    }
+
     /// Wasm grows its memory a little for each walker, and each time is slow. This grows it once.
     pub fn make_room(bytes: usize) {
         let mut room = Vec::<u8>::new();

@@ -82,6 +82,8 @@ pub struct TrailFilter {
 pub enum TrailColumn {
     Id,
     /// Tells one walker's matches or sessions apart.
+    Match,
+    /// Tells one walker's rounds or runs apart.
     Round,
     Time,
     Frame,
@@ -138,21 +140,59 @@ pub struct TrailReport {
     pub notes: Vec<String>,
 }
 
+impl Recording {
+    /// Whether it has a file's name, with or without a number that sets it apart.
+    pub fn is_named_after(&self, file: &str) -> bool {
+        self.name.strip_prefix(file).is_some_and(|rest| rest.is_empty() || rest.starts_with(" ("))
+    }
+
+    /// Whether it is the same log as an older one, or that log with more rows.
+    pub fn continues(&self, old: &Self) -> bool {
+        let grown = || Some(Log::unpack(&self.data).ok()?.begins_with(&Log::unpack(&old.data).ok()?));
+        // Damaged points are mended by adding their file again.
+        self.data == old.data || grown().unwrap_or(true)
+    }
+
+    /// Takes over all that the user has set on an older reading of its file.
+    pub fn in_place_of(mut self, old: &Self) -> Self {
+        let same = |role| self.report.chosen.get(role) == old.report.chosen.get(role);
+        if !old.tick_is_guess && [TrailColumn::Time, TrailColumn::Frame].iter().all(same) {
+            (self.tick, self.tick_is_guess) = (old.tick, false);
+        }
+        Self { name: old.name.clone(), alignment: old.alignment, simulated: old.simulated, ..self }
+    }
+
+    /// Takes a name that none of the others has.
+    pub fn beside(mut self, others: &[Self]) -> Self {
+        let (file, mut number) = (self.name.clone(), 1);
+        while others.iter().any(|other| other.name == self.name) {
+            number += 1;
+            self.name = format!("{file} ({number})");
+        }
+        let note = || format!("it is not the same log as {file}, so both are kept");
+        self.report.notes.extend((number > 1).then(note));
+        self
+    }
+}
+
 impl Trails {
     pub fn is_empty(&self) -> bool {
         self.recordings.is_empty() && self.drawn.is_empty() && self.simulation.is_none()
     }
 
-    /// It takes the place of one with its name, and keeps that one's alignment and known frame rate.
-    pub fn add(&mut self, mut recording: Recording) {
+    /// It takes the place of an older reading of its file, or else joins the others.
+    pub fn add(&mut self, recording: Recording) {
+        let is_older = |old: &&Recording| old.is_named_after(&recording.name) && recording.continues(old);
+        self.put(match self.recordings.iter().find(is_older) {
+            Some(old) => recording.in_place_of(old),
+            None => recording.beside(&self.recordings),
+        });
+    }
+
+    /// Stores one whose name is settled.
+    pub fn put(&mut self, recording: Recording) {
         match self.recordings.iter_mut().find(|old| old.name == recording.name) {
-            Some(old) => {
-                recording.alignment = old.alignment;
-                if recording.tick_is_guess && old.report.chosen == recording.report.chosen {
-                    (recording.tick, recording.tick_is_guess) = (old.tick, old.tick_is_guess);
-                }
-                *old = recording;
-            }
+            Some(old) => *old = recording,
             None => self.recordings.push(recording),
         }
     }

@@ -5,7 +5,7 @@ import { numberField, selectField, toggle } from "../ui/controls";
 import { count, sentence } from "../ui/format";
 import { floorName } from "../ui/storey-bar";
 import type { ReplayTool } from "./replay-tool";
-import { setRecording, setTrails, trailFiles, trailsOf } from "./trails";
+import { setRecording, setTrails, sourceFiles, trailsOf } from "./trails";
 
 export type Columns = TrailReport["chosen"];
 
@@ -18,6 +18,7 @@ const ROLES: [TrailColumn, string][] = [
   ["z", "z"],
   ["team", "Team"],
   ["event", "Event"],
+  ["match", "Match"],
   ["round", "Round"],
 ];
 export const UNALIGNED: Alignment = {
@@ -55,7 +56,7 @@ export function columnFields(
 export function recordingPanel(tool: ReplayTool, recording: Recording, index: number): TemplateResult {
   const [{ project, storeys }, { name, tick, tick_is_guess, simulated }] = [tool.bench, recording];
   const { rows = 0, unread = 0, bad_rows = [], columns = [], chosen = {} } = recording.report ?? {};
-  const [alignment, file] = [{ ...UNALIGNED, ...recording.alignment }, trailFiles.get(name)];
+  const [alignment, file] = [{ ...UNALIGNED, ...recording.alignment }, sourceFiles.get(recording.report)];
   const [[x, y], fitted] = [alignment.offset, tool.found?.extents[index]?.[1]];
   const align = (change: Partial<Alignment>): void =>
     setRecording(project, name, { alignment: { ...alignment, ...change } });
@@ -98,7 +99,7 @@ export function recordingPanel(tool: ReplayTool, recording: Recording, index: nu
     ${
       columns.length > 0
         ? html`<details><summary>Columns <small>${ROLES.flatMap(([role]) => chosen[role] ?? []).join(", ")}</small></summary>
-          ${file ? columnFields(columns, chosen, (changed) => tool.read(file, changed)) : html`<p class="note">To change them, add the file again. It keeps its alignment.</p>`}
+          ${file ? columnFields(columns, chosen, (changed) => tool.read(file, changed)) : html`<p class="note">To change them, add the file again. It keeps its columns, time unit and alignment.</p>`}
           ${tick !== undefined && !tick_is_guess ? rate() : nothing}
         </details>`
         : nothing

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Place, Point, Position, TrailReading, TrailsResponse } from "../../generated/api";
 import { Clock } from "../clock";
-import { once } from "../engine/lane";
 import { rgba } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import type { DataExport, DirectInput, Key, Lead, Marker, Pin, Placer } from "../tools/tool";
@@ -11,7 +10,7 @@ import { filterPanel } from "./filter-panel";
 import { walkerAt } from "./playhead";
 import { type Columns, columnFields, recordingPanel, UNALIGNED } from "./recording-panel";
 import { resultTable, SIMULATION, TrailTool } from "./trail-tool";
-import { addRecordings, askOnce, setRecording, setTrails, trailFiles, trailsOf } from "./trails";
+import { addRecordings, askOnce, readAmong, setRecording, setTrails, trailsOf } from "./trails";
 
 const MOST_HEADS = 2000;
 const MATCHING = [
@@ -89,14 +88,11 @@ export class ReplayTool extends TrailTool {
     const [{ bench }, { id }] = [this, this.bench.project.snapshot];
     this.#reading = file.name;
     bench.changed();
-    const read = await once("readTrails", file, columns).catch(
-      (error: Error): TrailReading => ({ recording: null, problem: error.message, columns: [], chosen: {} }),
-    );
+    const read = await readAmong(bench.project, file, columns);
     this.#reading = undefined;
     if (id === bench.project.snapshot.id) {
       this.#refused = read.recording ? undefined : { ...read, file };
       if (read.recording) {
-        trailFiles.set(read.recording.name, file);
         addRecordings(bench.project, [read.recording]);
         this.#clock.restart(bench.autoplay);
       }
@@ -182,6 +178,7 @@ export class ReplayTool extends TrailTool {
         found?.crossings,
       ],
       ["Teleports, where trails are split", found?.teleports],
+      ["Deaths and gaps, where trails are split", found?.gaps],
     ];
     const rows = counts.flatMap(([name, amount]) => (amount ? [[name, amount.toLocaleString("en")]] : []));
     return resultTable("Doubtful points", ["On today's level", "Count"], rows);

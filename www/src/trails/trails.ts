@@ -1,15 +1,17 @@
 // The scene's trails, and the edits of them.
-import type { Recording, Request, TrailFilter, Trails } from "../../generated/api";
+import type { Recording, Request, TrailFilter, TrailReading, TrailReport, Trails } from "../../generated/api";
 import type { Project } from "../document/project";
-import { Lane, resultOf } from "../engine/lane";
+import { Lane, once, resultOf } from "../engine/lane";
 import type { RequestOf, ResponseOf } from "../engine/messages";
 import { memo } from "../memo";
 
 const NO_TRAILS: Trails = { recordings: [], drawn: [], filter: {} };
 const filled = new WeakMap<Trails, Trails>();
 
-/** The files that this tab has read, by name, for reading them again with other columns. */
+/** The files that are being dropped, by name, until `takeTrails` has them. */
 export const trailFiles = new Map<string, File>();
+/** The file behind each reading, for reading it again with other columns. A report outlives edits of its recording. */
+export const sourceFiles = new WeakMap<TrailReport, File>();
 
 /** A scene that a program wrote may leave out any part. */
 export function trailsOf({ scene: { trails = NO_TRAILS } }: Project): Trails {
@@ -36,17 +38,33 @@ export function setRecording(project: Project, name: string, change: Partial<Rec
   setTrails(project, { recordings });
 }
 
-/** Each takes the place of one with its name, and keeps what the user has set on that. Real walkers end a simulation. */
+/** The recordings that a file of this name may have given. */
+export function namesakes(project: Project, file: string): Recording[] {
+  return trailsOf(project).recordings.filter(({ name }) => name.startsWith(file));
+}
+
+/** The importer decides whether the file renews a recording, and then keeps what the user has set on that. */
+export function readAmong(
+  project: Project,
+  file: File,
+  columns: TrailReading["chosen"],
+): Promise<TrailReading> {
+  const choices = { ...columns, among: namesakes(project, file.name) };
+  return once("readTrails", file, choices).then(
+    (read) => {
+      if (read.recording) sourceFiles.set(read.recording.report, file);
+      return read;
+    },
+    (error: Error): TrailReading => ({ recording: null, problem: error.message, columns: [], chosen: {} }),
+  );
+}
+
+/** Stores recordings whose names the importer has settled. Real walkers end a simulation. */
 export function addRecordings(project: Project, added: Recording[]): void {
   let { recordings } = trailsOf(project);
   for (const recording of added) {
     const index = recordings.findIndex(({ name }) => name === recording.name);
-    const old = recordings[index];
-    const sameClock = recording.tick_is_guess && old?.report?.chosen.frame === recording.report.chosen.frame;
-    const clock = old && sameClock ? { tick: old.tick, tick_is_guess: old.tick_is_guess } : {};
-    recordings = old
-      ? recordings.with(index, { ...recording, alignment: old.alignment, ...clock })
-      : [...recordings, recording];
+    recordings = index < 0 ? [...recordings, recording] : recordings.with(index, recording);
   }
   setTrails(project, { recordings, simulation: undefined });
 }

@@ -139,12 +139,14 @@ export class TrialTool implements Tool {
         : made
           ? "It rests on trails that are simulated or drawn."
           : "";
+    const notes = this.#query.value?.trials.find((own) => own.notes)?.notes ?? [];
+    const caveats = [caveat, ...notes.map(sentence)].join(" ").trim();
     if (best.stretch === null)
-      return ["No method", "of these found a route. Try more nodes or a wider radius.", caveat];
+      return ["No method", "of these found a route. Try more nodes or a wider radius.", caveats];
     return [
       best.method,
       `does best: it finds ${percent(best.success, 0)} of the routes, ${(100 * (best.stretch - 1)).toFixed(1)}% longer than the shortest.`,
-      caveat,
+      caveats,
     ];
   }
 
