@@ -85,6 +85,14 @@ impl Site {
         Ok(Self { name: name.into(), extent: Extent::Floor(Arc::new(zone)) })
     }
 
+    pub fn zone(&self) -> Result<&Zone, InputError> {
+        if let Extent::Floor(zone) = &self.extent { Ok(zone) } else { Err(self.has_no_floor()) }
+    }
+
+    pub(super) fn has_no_floor(&self) -> InputError {
+        InputError::new(format!("{} has only points, and this needs an area or a region", self.name))
+    }
+
     /// Refuses a point that is off the mesh, as leaving it out would change the answer unseen.
     pub fn spots(&self, places: &[Place], mesh: &Mesh, off: &str) -> Result<Vec<Spot>, InputError> {
         let spot = |&place: &Place| {
@@ -235,6 +243,7 @@ impl Arena<'_> {
     /// A team or a mark.
     pub fn site(&self, name: &str) -> Result<Site, InputError> {
         match (self.team(name), self.mark(name)) {
+            (None, None) if name.is_empty() => refuse!("nothing is chosen yet. Areas are drawn under Edit"),
             (Some(_), Some(_)) if self.marked(&[MarkKind::Area, MarkKind::Group]).contains(&name) => {
                 refuse!("a team and a mark are both named {name}. Rename one")
             }

@@ -12,7 +12,7 @@ use crate::error::refuse;
 use crate::geometry::{Point, convex};
 use crate::mesh::{Expansion, Mesh, Spot, TriangleId};
 use crate::scene::{Position, Rule};
-use crate::sight::{Coverage, Gaze};
+use crate::sight::{Coverage, Gaze, Zone};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -44,7 +44,7 @@ pub type Finding = Result<(bool, String, Evidence), InputError>;
 pub trait Warden {
     /// With no site, the player's entry or goal.
     fn unseen_route(&self, arena: &Arena, ends: [Option<Site>; 2], exists: bool) -> Finding;
-    fn watched(&self, arena: &Arena, site: &Site, seconds: f64) -> Finding;
+    fn watched(&self, arena: &Arena, zone: &Zone, seconds: f64) -> Finding;
 }
 
 /// At most two decimals, with no trailing zeros.
@@ -84,7 +84,10 @@ pub fn describe(rule: &Rule) -> String {
             from.as_deref().unwrap_or("the entry"),
             to.as_deref().unwrap_or("the goal")
         ),
-        Rule::Watched { within, seconds } => format!("All of {within} is seen at least every {seconds} s"),
+        Rule::Watched { within, seconds } => format!(
+            "All of {} is seen at least every {seconds} s",
+            if within.is_empty() { "an area" } else { within }
+        ),
     }
 }
 
@@ -195,7 +198,7 @@ impl Arena<'_> {
                 self.warden.unseen_route(self, [from?, to?], *exists)?
             }
             Rule::Watched { within, seconds } => {
-                self.warden.watched(self, &self.site_or_region(within)?, *seconds)?
+                self.warden.watched(self, self.site_or_region(within)?.zone()?, *seconds)?
             }
         })
     }
@@ -244,7 +247,7 @@ impl Arena<'_> {
 
     fn meeting(&self, site: &Site) -> Finding {
         let (teams, Footing::Floor(zone)) = (self.all_teams()?, self.footing(site)?) else {
-            refuse!("{} has only points, and this needs an area or a region", site.name);
+            return Err(site.has_no_floor());
         };
         if teams.len() < 2 {
             refuse!("it needs two teams");

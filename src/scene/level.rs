@@ -172,7 +172,7 @@ pub struct Level {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Place>>", optional))]
     pub keep: Vec<Place>,
-    /// If it was read from a grid of squares, their side. One of them has a corner at 0, 0.
+    /// If it was read from a grid of squares, or from a picture, the side of one.
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "bindings", ts(optional))]
     pub cell: Option<f64>,

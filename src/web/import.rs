@@ -51,7 +51,7 @@ pub fn import_level(
 pub fn read_trails(
     name: &str,
     bytes: &[u8],
-    #[wasm_bindgen(unchecked_param_type = "api.TrailReport['chosen']")] columns: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "api.TrailReport['chosen'] & { among?: api.Recording[] }")] columns: JsValue,
 ) -> Result<JsValue, JsValue> {
     to_js(&import::trails::TrailReading::new(name, bytes, &from_js(columns)?))
 }

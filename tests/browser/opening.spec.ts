@@ -108,3 +108,10 @@ test("a browser without WebGL2 is told so", async ({ page, site }) => {
   await page.goto(site);
   await expect(page.getByRole("alert")).toContainText("no WebGL2");
 });
+
+test("every workspace's tab is in sight, on a phone too", async ({ app, page }) => {
+  for (const width of [1100, 360]) {
+    await page.setViewportSize({ width, height: 760 });
+    await expect(app.button("Edit")).toBeInViewport({ ratio: 1 });
+  }
+});

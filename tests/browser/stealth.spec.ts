@@ -39,7 +39,7 @@ test("shifting one guard by 2 s changes the answer, and the work survives a relo
   await expect(app.answer).toContainText("A plain sprint works");
 });
 
-test("a clicked patrol goes round walls, and a wall drawn over a waypoint is flagged", async ({
+test("a clicked patrol goes round walls, a camera faces the room, and a fault is flagged at its place", async ({
   app,
   page,
 }) => {
@@ -49,10 +49,9 @@ test("a clicked patrol goes round walls, and a wall drawn over a waypoint is fla
   await app.click(16, 5);
   // Round the block and back: twice 4 m, and four times √20.
   await expect(app.rows("Guards")).toContainText(/25\.\d m|26 m/);
-  await page.getByText("20 m × 10 m").click();
-  await app.type("Body radius", "4.5");
-  await expect(page.locator(".panel")).toContainText(/no floor can be walked on|where no walker can stand/i);
-  await app.type("Body radius", "0");
+  await app.button("New camera").click();
+  await app.click(7.5, 5);
+  await expect(page.getByLabel("Facing")).toHaveValue("180");
 
   await importTable(app, "t,x,y,heading\n0,1,1,0\n5,10,5,0\n");
   await expect(app.answer).toContainText("Gate: waypoint 2 is off the floor");
@@ -65,7 +64,7 @@ test("manifolds stand over the level, follow the step, and export", async ({ app
   await app.sample(/Night Gallery/);
   await app.tool("Manifolds");
   await expect(page.locator("canvas.space")).toBeAttached();
-  await expect(app.answer).toContainText(/^\s*(<0\.1|0\.[1-4])%/);
+  await expect(app.answer).toContainText(/error is (under|at most) 0\.[1-4]%/);
   await app.scrub(0.1);
   await app.settled();
   const clip = { x: 60, y: 100, width: 560, height: 480 };
@@ -73,10 +72,13 @@ test("manifolds stand over the level, follow the step, and export", async ({ app
   await app.scrub(0.9);
   await expect.poll(async () => app.difference(early, await page.screenshot({ clip }))).toBeGreaterThan(0.01);
 
+  await app.button("Export").click();
+  expect(String(await app.download("Map as SVG"))).toMatch(/<image [^>]*png;base64,.{20000}/);
+
   await page.getByLabel("Shorten the step").uncheck();
   await page.getByRole("slider", { name: "Step" }).fill("7");
   await page.getByRole("slider", { name: "Threshold" }).fill("10");
-  await expect(app.answer).toContainText(/^\s*[1-9]\d*\.\d%/);
+  await expect(app.answer).toContainText(/error is at most [1-9]\d*\.\d%/);
   await app.button("Export").click();
   expect(String(await app.download("Manifolds as OBJ")).match(/^o /gm)).toHaveLength(5);
   await app.button("Export").click();

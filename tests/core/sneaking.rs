@@ -201,7 +201,7 @@ fn the_rules_pass_and_fail_with_the_guards() {
         asked["brief"]["markers"]["marks"] = json!([
             area("Gate", [14.0, 0.5, 16.0, 2.0]),
             area("Half", [14.0, 0.5, 20.0, 2.0]),
-            area("Near", [6.0, 0.0, 8.0, 2.0])
+            area("Near", [6.0, 0.0, 8.0, 2.0]), {"name": "Sign", "kind": "label", "points": [[15, 1]]}
         ]);
         asked["brief"]["questions"]["rules"] = json!([rule]);
         let verdict = ask(&engine(&corridor()), "check", asked)["rules"][0].take();
@@ -223,6 +223,10 @@ fn the_rules_pass_and_fail_with_the_guards() {
         |within, seconds| check(8.0, json!({"kind": "watched", "within": within, "seconds": seconds}));
     assert_eq!(watched("Gate", 12.0), (true, "its longest gap is 12 s".into()));
     assert!(!watched("Gate", 11.9).0);
+    assert_eq!(
+        watched("Sign", 100.0),
+        (false, "Sign has only points, and this needs an area or a region".into())
+    );
     assert_eq!(watched("Half", 100.0), (false, "some of it is never seen".into()));
 }
 

@@ -15,6 +15,7 @@ import { SearchTool } from "./graphs/search-tool";
 import { GapTool } from "./stealth/gap-tool";
 import { GuardTool } from "./stealth/guard-tool";
 import { ManifoldTool } from "./stealth/manifold-tool";
+import { StealthRuleTool } from "./stealth/rule-tool";
 import { SneakTool } from "./stealth/sneak-tool";
 import { trailTools } from "./trails";
 import type { Workbench } from "./workbench";
@@ -36,7 +37,7 @@ export function addAnalyses(bench: Workbench): void {
     manifolds: new ManifoldTool(bench),
     gaps: new GapTool(bench),
     sneak: new SneakTool(bench),
-    "stealth-rules": new RuleTool(bench),
+    "stealth-rules": new StealthRuleTool(bench),
     search: new SearchTool(bench),
     costs: new CostTool(bench),
     clearance: new ClearanceTool(bench),

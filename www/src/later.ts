@@ -5,5 +5,5 @@ export { PENS } from "./edit/pens";
 export { openScenario } from "./graphs/dropping";
 export { EditTool } from "./tools/edit-tool";
 export { ImportTool } from "./tools/import-tool";
-export { takeTrails } from "./trails/dropped";
+export { ON_OPEN_GROUND, takeTrails } from "./trails/dropped";
 export { trailFiles } from "./trails/trails";

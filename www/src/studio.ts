@@ -181,11 +181,14 @@ export class Studio extends Workbench {
     // A patrol table looks like a log of one walker, so the workspace decides which it is.
     if (imported.format === "trails" && this.tool.takeTables) return this.tool.takeTables(files);
     const tool = imported.scene.trails && "replay";
-    this.#withTools(({ ImportTool, takeTrails, trailFiles }) => {
+    this.#withTools(({ ImportTool, ON_OPEN_GROUND, takeTrails, trailFiles }) => {
       if (tool) for (const file of files) trailFiles.set(file.name, file);
       if (imported.format === "trails") {
         const version = takeTrails(this, imported);
-        if (version) return this.#open(version, { tool });
+        if (version) {
+          this.#open(version, { tool });
+          return this.tell({ text: ON_OPEN_GROUND });
+        }
         this.cancelOpening();
         return this.showAs({ tool, window: this.viewport.window });
       }

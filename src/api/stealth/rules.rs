@@ -1,9 +1,7 @@
 //! The rules about guards.
 
 use crate::api::Engine;
-use crate::balance::{
-    Arena, Evidence, Extent, Finding, Footing, Site, Warden, beside, figure, inner_corners,
-};
+use crate::balance::{Arena, Evidence, Finding, Footing, Site, Warden, beside, figure, inner_corners};
 use crate::error::refuse;
 use crate::field::{Tiling, spread_over};
 use crate::geometry::convex;
@@ -65,15 +63,11 @@ impl Warden for Engine {
         Ok((found.route.is_some() == exists, found.verdict, evidence))
     }
 
-    fn watched(&self, arena: &Arena, site: &Site, seconds: f64) -> Finding {
+    fn watched(&self, arena: &Arena, zone: &Zone, seconds: f64) -> Finding {
         let (ground, garrison) = self.guarded(arena.markers, arena.settings)?;
         let (sight, span) = (&ground.surfaces.sight, garrison.span);
-        let spots = match &site.extent {
-            Extent::Points(places) => site.spots(places, sight, "off the floor")?,
-            Extent::Floor(zone) => {
-                points_of(sight, zone, (zone.area() / POINTS).sqrt().max(sight.bounds().diagonal() / POINTS))
-            }
-        };
+        let spots =
+            points_of(sight, zone, (zone.area() / POINTS).sqrt().max(sight.bounds().diagonal() / POINTS));
         let (vigil, mut seen) = (
             finish(Vigil::new(&ground, &garrison, &spots, arena.spacing() / 2.0, &Meter::default()))?,
             Vec::new(),

@@ -98,6 +98,10 @@ export class RuleTool extends BalanceTool {
   }
 
   legend(): Key[] {
+    return [...teamKeys(this.bench), ...this.evidenceKeys()];
+  }
+
+  evidenceKeys(): Key[] {
     const { palette } = this.bench;
     const keys = this.#shown
       .filter(({ error }) => !error)
@@ -108,10 +112,10 @@ export class RuleTool extends BalanceTool {
           look: evidence.triangles.length > 0 ? "hatch" : evidence.lines.length > 0 ? "line" : "dot",
         }),
       );
-    return [...teamKeys(this.bench), ...keys.slice(0, 4)];
+    return keys.slice(0, 4);
   }
 
-  protected override paintLines(sheet: Sheet): void {
+  override paintLines(sheet: Sheet): void {
     paintEvidence(sheet, this.#shown);
   }
 
@@ -155,7 +159,7 @@ export class RuleTool extends BalanceTool {
           );
         case "watched":
           return [
-            named("All of", "within", rule.within),
+            named("All of", "within", rule.within, "region"),
             seconds("Is seen at least every", "seconds", rule.seconds),
           ];
         case "coverage":

@@ -3,6 +3,7 @@ import { backdrop, PICTURE_BOX, paintMap, pinsOf, scaleOf } from "../map/content
 import { SharedEasel } from "../map/easel";
 import type { Painter } from "../map/painter";
 import type { Viewport } from "../map/viewport";
+import type { SpaceView } from "../space/space-view";
 import type { Pin } from "../tools/tool";
 import { duration, guessedScale } from "../ui/format";
 import { keysOf } from "../ui/legend";
@@ -39,18 +40,26 @@ export class MapPicture {
     });
   }
 
+  /** What stands over the level has no plan, so it is pictured in 3D. */
+  get #space(): SpaceView | undefined {
+    return this.bench.tool.aloft && this.bench.storeys.space;
+  }
+
   svg(): Markup {
-    const painter = new SvgPainter(this.#viewport, (compose) => {
-      const [width, height] = this.#size;
-      return svg`<image width="${width}" height="${height}" href="${this.#raster(compose).toDataURL()}"/>`;
-    });
+    const [width, height] = this.#size;
+    const image = (canvas: HTMLCanvasElement): Markup =>
+      svg`<image width="${width}" height="${height}" href="${canvas.toDataURL()}"/>`;
+    if (this.#space) return this.frame.around(svg`${[image(this.#inSpace(this.#space)), this.#labels()]}`);
+    const painter = new SvgPainter(this.#viewport, (compose) => image(this.#raster(compose)));
     paintMap(this.bench, this.#viewport, painter);
     return this.frame.around(svg`${[this.#backdrop(), painter.parts, this.#labels()]}`);
   }
 
   /** The map's own pixels, as the page draws them. */
   async draw(canvas = canvasFor(this.frame.size, this.ratio)): Promise<HTMLCanvasElement> {
-    const map = this.#raster((painter) => paintMap(this.bench, this.#viewport, painter));
+    const map = this.#space
+      ? this.#inSpace(this.#space)
+      : this.#raster((painter) => paintMap(this.bench, this.#viewport, painter));
     const layers = [this.frame.around(this.#backdrop()), this.frame.around(this.#labels(), true)];
     const [under, over] = await Promise.all(layers.map(imageOf));
     const context = canvas.getContext("2d");
@@ -75,6 +84,13 @@ export class MapPicture {
     return this.#map;
   }
 
+  #inSpace(space: SpaceView): HTMLCanvasElement {
+    const copy = canvasFor(this.#size, this.ratio);
+    space.inPicture(this.#size, () => space.draw([copy.width, copy.height], this.ratio));
+    copy.getContext("2d")?.drawImage(space.canvas, 0, 0);
+    return copy;
+  }
+
   #backdrop(): Markup {
     const picture = backdrop(this.bench, this.#viewport);
     return picture
@@ -94,10 +110,16 @@ export class MapPicture {
         ? svg`<text x="${x}" y="${y + 4}" fill="${palette.muted}" ${halo}>${text}</text>`
         : svg`<rect x="${x - wide / 2}" y="${y - 9}" width="${wide}" height="18" rx="5" fill="${paper}"/><text x="${x}" y="${y + 4}" fill="${ink}">${text}</text>`;
     };
+    const [space, bar] = [
+      this.#space,
+      svg`<path d="M${width - 18} ${height - 4}h${-scale.pixels}" stroke="${palette.muted}" stroke-width="2"/>
+<text x="${width - 18 - scale.pixels / 2}" y="${height - 9}" fill="${palette.muted}" ${halo}>${scale.text}</text>`,
+    ];
+    const pins =
+      space?.inPicture(this.#size, () => pinsOf(this.bench, space)) ?? pinsOf(this.bench, this.#viewport);
     return svg`<g font-size="11" font-weight="600" text-anchor="middle">
-${pinsOf(this.bench, this.#viewport).map(pin)}
-<path d="M${width - 18} ${height - 4}h${-scale.pixels}" stroke="${palette.muted}" stroke-width="2"/>
-<text x="${width - 18 - scale.pixels / 2}" y="${height - 9}" fill="${palette.muted}" ${halo}>${scale.text}</text>
+${pins.map(pin)}
+${space ? "" : bar}
 ${tool.clock && tool.clock.time < tool.clock.duration && svg`<text x="18" y="${height - 6}" font-size="14" text-anchor="start" fill="${palette.ink}" ${halo}>At ${duration(tool.clock.time)}</text>`}
 </g>`;
   }

@@ -87,7 +87,7 @@ export class CostTool extends GraphTool {
       ${plot ? panelPlot(plot, { heading: selectField("Chart", measures, values.measure, (measure) => workspace.set({ measure })) }) : nothing}
       <section>
         <h3>Queries</h3>
-        <p class="note">${scenario ? `${figure(scenario.queries.cells.length)} from ${scenario.name}. A link does not carry them.` : `${found ? figure(found.queries) : "Pairs"} between random cells.`}</p>
+        <p class="note">${scenario ? `${figure(scenario.queries.cells.length)} from ${scenario.name}. Neither a link nor a reload keeps them.` : `${found ? figure(found.queries) : "Pairs"} between random cells.`}</p>
         <div class="buttons">
           ${fileButton("From a file…", "Queries from a file", ([file]) => file && take(file))}
           ${scenario ? html`<button @click=${remove}>Use random ones</button>` : html`<button @click=${() => workspace.set({ seed: values.seed + 1 })}>Draw others</button>`}

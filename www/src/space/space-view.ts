@@ -40,6 +40,8 @@ export class SpaceView {
   #orbit: Pose = { target: [0, 0, 0], distance: 1, heading: 0, pitch: 0 };
   #look: Pose = this.#orbit;
   #draped: unknown[] = [];
+  /** While a picture is taken, the pixel that the target is drawn at. */
+  #centre: Point | undefined;
   /** The height of what stood over the level when the view was last fitted. */
   #fittedAloft = 0;
 
@@ -128,6 +130,17 @@ export class SpaceView {
     return this.#level?.renderer.pick(this.#standpoint, ...pixel, this.#slice) ?? undefined;
   }
 
+  /** Does some work as if the view filled a picture of this size. */
+  inPicture<T>([width, height]: Point, work: () => T): T {
+    this.#centre = [width / 2, height / 2];
+    try {
+      return work();
+    } finally {
+      this.#centre = undefined;
+      this.bench.changed();
+    }
+  }
+
   draw(size: Point, pixelRatio: number): void {
     const { bench, canvas, looking } = this;
     if (!this.#level) return;
@@ -192,7 +205,7 @@ export class SpaceView {
         Math.min(viewport.stage.height, viewport.stage.width / 1.55) /
         2 /
         SPREAD[this.looking ? "look" : "orbit"],
-      centre: viewport.stageMiddle,
+      centre: this.#centre ?? viewport.stageMiddle,
       y_down: viewport.yDown,
     };
   }

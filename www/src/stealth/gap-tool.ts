@@ -124,8 +124,8 @@ export class GapTool extends StealthTool {
         `of the floor is never seen${within}, which is ${squareMetres(never_seen.area * unit ** 2)}.`,
       ];
     return [
-      `≈ ${duration(longest_gap.mean)}`,
-      `is the longest gap${within} at an average spot where guards look. ${never} of the floor is never seen.`,
+      `≈ ${duration(longest_gap.most ?? 0)}`,
+      `is the longest gap${within} where guards look, and ${duration(longest_gap.mean)} that of an average spot. ${never} of the floor is never seen.`,
     ];
   }
 
@@ -156,21 +156,22 @@ export class GapTool extends StealthTool {
             this.#scale,
             map === "share" ? (share) => (share > 0 ? percent(share, 0) : "Barely") : duration,
           );
-    return [
-      { text: "Never seen", colour: map === "never" ? palette.blind : palette.floor, look: "fill" },
-      ...heat,
-      ...super.legend(),
-    ];
+    return [{ text: "Never seen", colour: palette.blind, look: "fill" }, ...heat, ...super.legend()];
   }
 
   protected override paintFloor({ painter, palette }: Sheet): void {
     const [found, { map }] = [this.#gaps.value, this.options.values];
-    const ramp = (map === "never" ? HEAT.map(() => palette.blind) : HEAT).map((colour) =>
-      rgba(colour, map === "never" ? 0.55 : 1),
-    );
-    const figures =
-      found && { never: found.never_seen, share: found.share_seen, gap: found.longest_gap }[map];
-    painter.heat(figures?.picture, { ramp, scale: this.#scale, shown: [map === "gap" ? -1 : 1e-12, 1e30] });
+    const figures = found && { never: undefined, share: found.share_seen, gap: found.longest_gap }[map];
+    painter.heat(figures?.picture, {
+      ramp: HEAT.map((colour) => rgba(colour)),
+      scale: this.#scale,
+      shown: [-1, 1e30],
+    });
+    painter.heat(found?.never_seen.picture, {
+      ramp: HEAT.map(() => rgba(palette.blind)),
+      scale: [0, 1],
+      shown: [0.5, 2],
+    });
   }
 
   /** A fill would change the heat map's colours. */

@@ -1,6 +1,6 @@
 import type { TemplateResult } from "lit";
 import type { Guard, Place, Waypoint } from "../../generated/api";
-import type { Work } from "../engine/query";
+import type { Query, Work } from "../engine/query";
 import { rowsBetween } from "../map/lifts";
 import { rgba } from "../map/palette";
 import type { Sheet } from "../map/sheet";
@@ -10,12 +10,16 @@ import { guardPanel } from "./guard-panel";
 import { marked, StealthTool } from "./stealth-tool";
 
 const HANDLE_PIXELS = 36;
+const FACINGS = Array.from({ length: 24 }, (_, i) => 15 * i - 165);
 const CAMERA = { turn_rate: 30, fov: 50, sweep: 90 };
 
 /** Lays out patrols and sweeping cameras. */
 export class GuardTool extends StealthTool {
   /** Whether the next click places a camera. */
   addsCamera = false;
+  /** Where a new camera hangs, until it is known which way it sees most. */
+  #camera: Place | undefined;
+  readonly #outlooks: Query<"view"> = this.bench.query("live");
 
   get hint(): string {
     if (this.addsCamera) return "Click where the camera hangs.";
@@ -51,13 +55,37 @@ export class GuardTool extends StealthTool {
     return this.longestRound;
   }
 
-  protected ask(): void {}
+  protected ask(): void {
+    const [place, blank] = [this.#camera, this.patrols.value?.blank];
+    if (!place || !blank) return;
+    const cameras = FACINGS.map((heading) => ({
+      place,
+      lens: { heading, range: blank.range, fov: CAMERA.fov + CAMERA.sweep },
+    }));
+    this.#outlooks.want(this.bench.project.snapshot, [place], () => ({
+      type: "view",
+      cameras,
+      shapes: false,
+    }));
+    if (this.#outlooks.pending) return;
+    const areas = this.#outlooks.value?.areas.map((area) => area ?? 0) ?? [];
+    this.#camera = undefined;
+    this.add([
+      {
+        ...blank,
+        ...CAMERA,
+        name: "Camera",
+        waypoints: [{ place, facing: FACINGS[areas.indexOf(Math.max(...areas))], wait: 1 }],
+      },
+    ]);
+  }
 
   protected answers(): Work[] {
     return [];
   }
 
   leave(): void {
+    this.#camera = undefined;
     this.addsCamera = false;
   }
 
@@ -69,10 +97,9 @@ export class GuardTool extends StealthTool {
         waypoints: chosen.guard.waypoints.toSpliced(chosen.number + 1, 0, { place }),
       });
       this.choose(chosen.index, chosen.number + 1);
-    } else if (blank && addsCamera) {
-      const { min, max } = this.bench.viewport.level;
-      const facing = Math.round(degrees(place, [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2]));
-      this.add([{ ...blank, ...CAMERA, name: "Camera", waypoints: [{ place, facing, wait: 1 }] }]);
+    } else if (addsCamera) {
+      this.#camera = place;
+      this.bench.changed();
     } else if (blank) this.add([{ ...blank, waypoints: [{ place }] }]);
   }
 

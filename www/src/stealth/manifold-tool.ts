@@ -53,20 +53,28 @@ export class ManifoldTool extends StealthTool {
     if (answers.length === 0) return ["…", "No answer yet."];
     const worst = Math.max(...answers.map((answer) => Math.abs(error(answer))));
     const triangles = answers.reduce((sum, { manifolds }) => sum + (manifolds[0]?.triangle_count ?? 0), 0);
+    const volume = this.aloft.answers.reduce((sum, answer, index) => sum + this.#volume(answer, index), 0);
     return [
-      worst > 0 ? `${worst.toFixed(1)}%` : "<0.1%",
-      `is the ${answers.length > 1 ? "largest " : ""}error in volume, with ${count(triangles, "triangle")}.`,
+      `${figure(volume)} m²·s`,
+      `of floor and time is seen in ${answers.length > 1 ? "a round of each guard" : "a round"}. With ${count(triangles, "triangle")}, the error is ${worst > 0 ? `at most ${worst.toFixed(1)}` : "under 0.1"}%.`,
     ];
   }
 
+  /** Of one round. */
+  #volume(answer: ManifoldResponse | undefined, index: number): number {
+    const [period, { settings }] = [this.patrols.value?.guards[index]?.period, this.bench.project.scene];
+    return answer && period
+      ? (answer.volume * settings.metres_per_unit ** 2) / Math.max(1, Math.round(answer.until / period))
+      : 0;
+  }
+
   panel(): TemplateResult {
-    const [{ options }, unit] = [this, this.bench.project.scene.settings.metres_per_unit];
+    const { options } = this;
     const row = (answer: ManifoldResponse | undefined, index: number): unknown => {
-      const period = this.patrols.value?.guards[index]?.period;
-      if (!answer || !period) return nothing;
+      if (!answer) return nothing;
       return html`<tr>
         <th scope="row" class="wraps"><span class="row-choice">${swatch(this.colour(index), "dot")}${answer.manifolds[0]?.name}</span></th>
-        <td>${figure((answer.volume * unit ** 2) / Math.max(1, Math.round(answer.until / period)))}</td><td>${error(answer) > 0 ? "+" : ""}${(error(answer) + 0).toFixed(1)}%</td>
+        <td>${figure(this.#volume(answer, index))}</td><td>${error(answer) > 0 ? "+" : ""}${(error(answer) + 0).toFixed(1)}%</td>
       </tr>`;
     };
     const slider = (label: string, key: "step" | "threshold", stops: number[]): TemplateResult => {
@@ -81,7 +89,7 @@ export class ManifoldTool extends StealthTool {
         <thead><tr><th scope="col">Guard</th><th scope="col">m²·s a round</th><th scope="col">Error</th></tr></thead>
         <tbody>${this.aloft.answers.map(row)}</tbody>
       </table>
-      <p class="note">Height is time. What lies inside a solid is seen then; the frame marks the timeline's moment.</p>`;
+      <p class="note">Height is time. What lies inside a solid is seen then; the frame marks the timeline's moment. Drag a waypoint, and its solid follows.</p>`;
     return html`${this.ready ? table : nothing}
       <section>
         ${slider("Step", "step", STEPS)} ${slider("Threshold", "threshold", THRESHOLDS)}

@@ -187,15 +187,15 @@ export class SneakTool extends StealthTool {
     const keys: (Key | false | null | undefined)[] = [
       found?.route && { text: "Route", colour: palette.ink, look: "line" },
       found?.sprint?.caught && { text: "Sprint, to where it is seen", colour: palette.blind, look: "dash" },
-      this.#prowl.value && { text: "The player can be here", colour: palette.fog, look: "hatch" },
+      this.#prowl.value && { text: "The player can be here", colour: palette.muted, look: "hatch" },
     ];
     return [...keys.filter((key) => !!key), ...super.legend()];
   }
 
   protected override paintFloor({ painter, palette }: Sheet): void {
     painter.fill(this.#prowl.value?.picture ?? undefined, {
-      colour: rgba(palette.ink, 0.1),
-      ink: rgba(palette.ink, 0.35),
+      colour: rgba(palette.ink, 0.2),
+      ink: rgba(palette.ink, 0.55),
     });
   }
 
@@ -267,7 +267,7 @@ export class SneakTool extends StealthTool {
       events.push([
         margin.time,
         `Tightest margin: ${margin.seconds < 0.01 ? "under 0.01 s" : duration(margin.seconds)}`,
-        `${margin.guard} looks there that long ${margin.before ? "before" : "after"}`,
+        `${margin.guard} looks there that long ${margin.before ? "before" : "after"} the player is there`,
       ]);
     events.sort((a, b) => a[0] - b[0]);
     if (sprint?.caught)

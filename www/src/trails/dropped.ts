@@ -4,6 +4,9 @@ import type { Bench } from "../tools/tool";
 import { sentence } from "../ui/format";
 import { addRecordings, namesakes, readAmong, sourceFiles, trailFiles } from "./trails";
 
+export const ON_OPEN_GROUND =
+  "The log came with no level, so it lies on open ground. To lay it on the sample, press Undo and then Add a file.";
+
 /**
  * Lays trails that came with no level on the open one. A sample is not where they were walked, so in its
  * place this returns their own open ground, to be opened.

@@ -67,7 +67,16 @@ export function recordingPanel(tool: ReplayTool, recording: Recording, index: nu
     set: (value: number) => Partial<Alignment>,
     min = -1e12,
   ): TemplateResult =>
-    numberField({ label, unit, value, min, max: min > 0 ? 1e9 : 1e12 }, (typed = value) => align(set(typed)));
+    numberField(
+      {
+        label,
+        unit,
+        value: Number(min > 0 ? value.toPrecision(5) : value.toFixed(3)),
+        min,
+        max: min > 0 ? 1e9 : 1e12,
+      },
+      (typed = value) => align(set(typed)),
+    );
   const remove = (): void =>
     setTrails(project, { recordings: trailsOf(project).recordings.toSpliced(index, 1) });
   const floors = (project.scene.level.heights ?? []).map((_, floor): [string, string] => [
