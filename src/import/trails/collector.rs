@@ -64,6 +64,8 @@ impl<'a> Cell<'a> {
 /// By role.
 pub type Cells<'a> = [Cell<'a>; ROLES.len()];
 
+type Gaits = HashMap<[String; 3], Vec<(f64, bool)>>;
+
 pub struct Collector {
     pub layout: Layout,
     /// Frames a second, if the file says.
@@ -80,7 +82,7 @@ pub struct Collector {
     /// For each event, its place among its walker's points.
     event_places: Vec<usize>,
     /// Each player's times and values in a column named `run`, for as long as those are all yes or no.
-    gaits: Option<HashMap<[String; 3], Vec<(f64, bool)>>>,
+    gaits: Option<Gaits>,
     calendar: times::Calendar,
     key: String,
     last: usize,

@@ -82,7 +82,7 @@ export class SeenTool extends TrailTool {
         : "";
     return [
       percent(own.share),
-      `of the floor was in sight of ${styleOf(own, coverage.walker, this.bench.palette).name} within ${duration(coverage.path.at(-1) ?? 0)}.${versus}`,
+      `of the floor was in sight of ${styleOf(own, coverage.walker, this.bench.palette).name} within ${duration(own.matched ?? coverage.path.at(-1) ?? 0)}.${versus}`,
     ];
   }
 
