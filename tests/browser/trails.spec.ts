@@ -86,7 +86,7 @@ test("simulated walkers say so, and stand beside floods and tours", async ({ app
   await expect(app.rows("Arrivals").nth(1)).toHaveText(/Site A\s*Attackers: \d+ of 30\s*15 s/);
   await app.tool("Coverage");
   await expect(app.rows("Coverage")).toHaveCount(7);
-  await expect(app.answer).toContainText(/The optimised tour sees as much.*simulated/s);
+  await expect(app.answer).toContainText(/the optimised tour sees as much.*simulated/s);
   const link = await app.share();
   await page.goto("about:blank");
   await page.goto(link);

@@ -78,7 +78,7 @@ export class SeenTool extends TrailTool {
     if (!coverage?.path.length || !own) return ["No walker", "has a point on the floor."];
     const versus =
       best?.strategy === "optimised" && best.matched !== null
-        ? ` The optimised tour sees as much in ${duration(best.matched)}.`
+        ? ` At the scene's walking speed, the optimised tour sees as much in ${duration(best.matched)}.`
         : "";
     return [
       percent(own.share),
