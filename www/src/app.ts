@@ -6,7 +6,6 @@ import layoutStyles from "./ui/layout.css?inline";
 import { legend } from "./ui/legend";
 import { sidePanel } from "./ui/side-panel";
 import { messages, toolStrip } from "./ui/stage";
-import { storeyBar } from "./ui/storey-bar";
 import { topBar } from "./ui/top-bar";
 import { listenToWindow } from "./ui/window-input";
 
@@ -22,7 +21,7 @@ export class App extends Screen {
   override render(): TemplateResult {
     const { studio, map } = this;
     return html`${topBar(studio, this.renderRoot)} ${map.layers()} ${toolStrip(studio)}
-      <div class="stage">${messages(studio)}${storeyBar(studio)}<footer>${legend(studio)}${map.scaleBar()}</footer></div>
+      <div class="stage">${messages(studio)}${studio.later?.storeyBar(studio)}<footer>${legend(studio)}${map.scaleBar()}</footer></div>
       ${sidePanel(studio)} ${this.timeline()}
       <div class="drop"><p>Drop a level<small>with its tileset, picture, navmesh or spawns, if it has any</small></p></div>`;
   }

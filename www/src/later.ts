@@ -7,3 +7,4 @@ export { EditTool } from "./tools/edit-tool";
 export { ImportTool } from "./tools/import-tool";
 export { ON_OPEN_GROUND, takeTrails } from "./trails/dropped";
 export { trailFiles } from "./trails/trails";
+export { sightSettings, storeyBar } from "./ui/storey-bar";

@@ -58,6 +58,11 @@ export class Studio extends Workbench {
     return this.importing ?? super.tool;
   }
 
+  /** Absent only while the first sample is shown as it opened. */
+  get later(): Later | undefined {
+    return this.#later;
+  }
+
   /** Loads the tools that the first screen does without. */
   async loadTools(): Promise<Later> {
     const later = await import("./later");

@@ -8,7 +8,6 @@ import { type ToolName, WORKSPACES } from "../tools/workspaces";
 import { answer, choice } from "./controls";
 import { sentence } from "./format";
 import { levelPanel, placeList, scaleWarning } from "./level-panel";
-import { sightSettings, terms } from "./storey-bar";
 
 export function sidePanel(studio: Studio): TemplateResult {
   const holds = (tools: [ToolName, string][]): boolean => tools.some(([name]) => name === studio.toolName);
@@ -24,11 +23,16 @@ export function sidePanel(studio: Studio): TemplateResult {
       ${tools.length > 1 && !importing ? choice("Question", tools, studio.toolName, (name) => studio.chooseTool(name)) : nothing}
       ${blank ? nothing : trouble(studio, work)}
       <div class="findings" aria-busy=${tool.stale || studio.deferred > 0 || work.some((each) => each.pending)} ?data-stale=${tool.stale}>${tool.lead ? [answer(...tool.lead()), terms(studio)] : nothing}${keyed(tool, tool.panel())}${tool.lead ? nothing : terms(studio)}</div>
-      ${importing ? nothing : [sightSettings(studio), scaleWarning(project), levelPanel(studio)]}
+      ${importing ? nothing : [studio.later?.sightSettings(studio), scaleWarning(project), levelPanel(studio)]}
       ${placeList(studio, "Markers off the floor", studio.subject.astray)}
       ${guard([studio.info.value, project.importRepairs], () => placeList(studio, "Repairs", [...project.importRepairs, ...(studio.info.value?.repairs ?? [])]))}
     </div>
   </aside>`;
+}
+
+/** Stands under every answer that is sampled, or that rests on an assumption. */
+function terms({ terms }: Studio): TemplateResult | typeof nothing {
+  return terms ? html`<p class="note terms">${terms}</p>` : nothing;
 }
 
 function trouble(studio: Studio, work: Work[]): TemplateResult | typeof nothing {

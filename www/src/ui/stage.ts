@@ -5,7 +5,11 @@ import type { Studio } from "../studio";
 import type { ToolName } from "../tools/workspaces";
 import { fileButton } from "./controls";
 import { type IconName, iconButton } from "./icons";
-import { SPACE_HINTS } from "./storey-bar";
+
+const SPACE_HINTS = {
+  orbit: "Drag to orbit, Shift-drag to pan, scroll to zoom. ",
+  look: "Drag to look round. This is what rays from this marker's eye can hit.",
+};
 
 export const TOOL_BUTTONS: { name: ToolName; icon: IconName; label: string; key: string }[] = [
   { name: "tour", icon: "start", label: "Place the start", key: "s" },

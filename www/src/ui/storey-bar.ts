@@ -18,10 +18,6 @@ const EDGES: [string, string][] = [
   ["walls", "Are walls"],
   ["open", "Can be seen over"],
 ];
-export const SPACE_HINTS = {
-  orbit: "Drag to orbit, Shift-drag to pan, scroll to zoom. ",
-  look: "Drag to look round. This is what rays from this marker's eye can hit.",
-};
 
 export function floorName(floor: number): string {
   return floor === 0 ? "Ground" : `Floor ${floor}`;
@@ -48,11 +44,6 @@ export function storeyBar({ storeys, project, tool }: Workbench): TemplateResult
     <div class="outlooks" role="group" aria-label="View">${OUTLOOKS.slice(0, storeys.active ? 3 : 2).map(view)}</div>
     ${outlook === "look" || !storeys.active ? nothing : floors}
   </div>`;
-}
-
-/** Stands under every answer that is sampled, or that rests on an assumption. */
-export function terms({ terms }: Workbench): TemplateResult | typeof nothing {
-  return terms ? html`<p class="note terms">${terms}</p>` : nothing;
 }
 
 export function sightSettings({ storeys, project, terms }: Workbench): TemplateResult | typeof nothing {
