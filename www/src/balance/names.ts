@@ -42,12 +42,17 @@ export function nameField(
 
 /** The stem, or the stem and a number, such that nothing in the scene has that name. */
 export function freeName(scene: Scene, stem: string, also: string[] = []): string {
-  const taken = new Set([
+  return nameBesides(stem, [
     ...namesOf(scene, "source"),
     ...namesOf(scene, "field"),
     ...scene.markers.marks.map(({ name }) => name),
     ...also,
   ]);
+}
+
+/** The stem, or the stem and the first number that makes it none of these names. */
+export function nameBesides(stem: string, names: string[]): string {
+  const taken = new Set(names);
   let name = stem;
   for (let number = 2; taken.has(name); number++) name = `${stem} ${number}`;
   return name;

@@ -16,6 +16,7 @@ import { apart, type Drag } from "../map/gestures";
 import { rgba } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { memo } from "../memo";
+import { placeIn } from "../tools/place-option";
 import type { DataExport, DirectInput, Key, Lead, Marker, Pin, Placer } from "../tools/tool";
 import { choice, selectField, swatch } from "../ui/controls";
 import { count, figure } from "../ui/format";
@@ -40,16 +41,6 @@ const HINDRANCES: Record<Hindrance, string> = {
   coarse: "on the grid, though the level has one. Choose a smaller cell.",
   narrow: "for an agent this wide: it does not fit at an end, or through a gap.",
 };
-
-/** Anyone may have written the link that it comes from. */
-function placeIn(text: string): Place | undefined {
-  try {
-    const place = JSON.parse(text) as Place;
-    return place.at.length === 2 && place.at.every(Number.isFinite) ? place : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** One query, animated on up to four graphs at once. */
 export class SearchTool extends GraphTool implements Placer {

@@ -1,10 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Place, SeenResponse } from "../../generated/api";
+import type { Brief, Guard, Place, Questions, SeenResponse, Settings } from "../../generated/api";
 import type { Query, Work } from "../engine/query";
 import { HEAT, heatKeys, type Palette, rgba } from "../map/palette";
 import type { Sheet } from "../map/sheet";
 import { memo } from "../memo";
 import { Options } from "../options";
+import { placeIn } from "../tools/place-option";
 import type { DataExport, Key, Lead, Marker } from "../tools/tool";
 import type { ChartSpec } from "../ui/chart";
 import { choice } from "../ui/controls";
@@ -25,13 +26,15 @@ export class GapTool extends StealthTool {
   );
   readonly #gaps: Query<"gaps"> = this.bench.query("background");
   readonly #seen: Query<"seen"> = this.bench.query("live");
-  /** It is an option so that it travels in a link, where it may be anything. */
-  readonly #parsed = memo((text: string): Place | undefined => {
-    const [x = Number.NaN, y = Number.NaN, floor = 0, z] = text.split(" ").map(Number.parseFloat);
-    return Number.isFinite(x + y + (z ?? 0)) && floor === (floor & 0xffff)
-      ? { at: [x, y], floor, z }
-      : undefined;
-  });
+  readonly #parsed = memo(placeIn);
+  /** The same object for as long as only the player's part of the scene changes. */
+  readonly #brief = memo(
+    (guards: Guard[], span: number | undefined, settings: Settings, questions: Questions): Brief => ({
+      markers: { cameras: [], teams: [], marks: [], stealth: { guards, span } },
+      settings,
+      questions,
+    }),
+  );
   readonly #chart = memo((found: SeenResponse | undefined, palette: Palette): ChartSpec | undefined => {
     const point = found?.points[0];
     if (!found || !point) return undefined;
@@ -76,7 +79,7 @@ export class GapTool extends StealthTool {
 
   protected ask(): void {
     const [{ snapshot, scene, questions }, spot] = [this.bench.project, this.#spot];
-    const brief = this.guardBrief(this.stealth.guards, this.stealth.span, scene.settings, questions);
+    const brief = this.#brief(this.stealth.guards, this.stealth.span, scene.settings, questions);
     if (this.ready) this.#gaps.want(snapshot, [brief], () => ({ type: "gaps", brief, picture: true }));
     else this.#gaps.clear();
     if (this.ready && spot)
@@ -88,9 +91,9 @@ export class GapTool extends StealthTool {
     return [this.#gaps, this.#seen];
   }
 
-  place({ at, floor = 0, z }: Place): void {
+  place(place: Place): void {
     this.bench.selected = "spot";
-    this.options.set({ spot: [...at, floor, z ?? ""].join(" ").trim() });
+    this.options.set({ spot: JSON.stringify(place) });
   }
 
   override markers(): Marker[] {

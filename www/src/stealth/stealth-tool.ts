@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Brief, Guard, Questions, Repair, Settings, Span, Stealth } from "../../generated/api";
+import type { Guard, Repair, Span, Stealth } from "../../generated/api";
+import { nameBesides } from "../balance/names";
 import { Clock } from "../clock";
 import { once } from "../engine/lane";
 import type { Query, Work } from "../engine/query";
 import { rgba, seriesColour } from "../map/palette";
 import type { Sheet } from "../map/sheet";
-import { memo } from "../memo";
 import type { Bench, Key, Lead, Marker, Pin, Placer, Tool } from "../tools/tool";
 import { numberField } from "../ui/controls";
 import { duration, sentence } from "../ui/format";
@@ -24,14 +24,6 @@ export abstract class StealthTool implements Tool, Placer {
   readonly patrols: Query<"patrols">;
   readonly cones: Query<"cones">;
   abstract readonly hint: string;
-  /** The same object for as long as only the player's part of the scene changes. */
-  protected readonly guardBrief = memo(
-    (guards: Guard[], span: number | undefined, settings: Settings, questions: Questions): Brief => ({
-      markers: { cameras: [], teams: [], marks: [], stealth: { guards, span } },
-      settings,
-      questions,
-    }),
-  );
 
   constructor(readonly bench: Bench) {
     this.patrols = bench.query("live");
@@ -127,9 +119,10 @@ export abstract class StealthTool implements Tool, Placer {
   }
 
   freeName(stem: string, guards: Guard[]): string {
-    let name = stem;
-    for (let number = 2; guards.some((guard) => guard.name === name); number++) name = `${stem} ${number}`;
-    return name;
+    return nameBesides(
+      stem,
+      guards.map(({ name }) => name),
+    );
   }
 
   async takeTables(files: File[]): Promise<void> {
